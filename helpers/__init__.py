@@ -1,0 +1,1 @@
+"""What the notebooks import: the numerical core, data sets, live demos and exercise checks."""
