@@ -1,0 +1,31 @@
+"""The course's data sets, and a reader for tables of your own."""
+
+from helpers.data.cosine import simulate_cosine, true_cosine
+from helpers.data.dataset import Dataset
+from helpers.data.diabetes import load_diabetes
+from helpers.data.digits import load_digits
+from helpers.data.falling_body import GRAVITY, simulate_falling_body
+from helpers.data.heights import load_heights, simulate_heights
+from helpers.data.planets import load_planets
+from helpers.data.power_plant import load_power_plant, simulate_power_plant
+from helpers.data.published import data_folders
+from helpers.data.two_classes import simulate_blobs, simulate_moons, simulate_rings
+
+__all__ = [
+    "GRAVITY",
+    "Dataset",
+    "data_folders",
+    "load_diabetes",
+    "load_digits",
+    "load_heights",
+    "load_planets",
+    "load_power_plant",
+    "simulate_blobs",
+    "simulate_cosine",
+    "simulate_falling_body",
+    "simulate_heights",
+    "simulate_moons",
+    "simulate_power_plant",
+    "simulate_rings",
+    "true_cosine",
+]
