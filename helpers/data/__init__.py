@@ -6,6 +6,8 @@ from helpers.data.diabetes import load_diabetes
 from helpers.data.digits import load_digits
 from helpers.data.falling_body import GRAVITY, simulate_falling_body
 from helpers.data.heights import load_heights, simulate_heights
+from helpers.data.higgs import higgs_arrays, load_higgs
+from helpers.data.higgs_simulator import HIGGS_FEATURES, HIGGS_UNDEFINED, simulate_higgs
 from helpers.data.planets import load_planets
 from helpers.data.power_plant import load_power_plant, simulate_power_plant
 from helpers.data.published import data_folders
@@ -13,17 +15,22 @@ from helpers.data.two_classes import simulate_blobs, simulate_moons, simulate_ri
 
 __all__ = [
     "GRAVITY",
+    "HIGGS_FEATURES",
+    "HIGGS_UNDEFINED",
     "Dataset",
     "data_folders",
+    "higgs_arrays",
     "load_diabetes",
     "load_digits",
     "load_heights",
+    "load_higgs",
     "load_planets",
     "load_power_plant",
     "simulate_blobs",
     "simulate_cosine",
     "simulate_falling_body",
     "simulate_heights",
+    "simulate_higgs",
     "simulate_moons",
     "simulate_power_plant",
     "simulate_rings",
