@@ -53,7 +53,7 @@ _SIGNAL = (
         share=0.50,
         jets=(0.57, 0.27, 0.11, 0.05),
         weight=(1.7, 1.5, 1.0, 0.8),
-        mass=(125, 0.135),
+        mass=(125, 0.145),
         transverse_mass=(0, 42),
         recoil=1.10,
         jet_gap=(0, 1.6),
@@ -64,7 +64,7 @@ _SIGNAL = (
         share=0.50,
         jets=(0.03, 0.38, 0.48, 0.11),
         weight=(0.2, 0.2, 0.2, 0.2),
-        mass=(125, 0.125),
+        mass=(125, 0.135),
         transverse_mass=(0, 37),
         recoil=1.25,
         jet_gap=(3.7, 1.8),
@@ -190,7 +190,9 @@ def _measure(kind: np.ndarray, jets: np.ndarray, rng: np.random.Generator) -> di
     gap = folded(_PROCESSES.jet_gap).clip(max=8.5)
     jet_mass = 132 * np.cosh(gap / 2) * scatter(0.42)
     # The mass fit fails when the missing energy points away from the lepton.
-    fit_fails = rng.random(n) < 0.5 / (1 + np.exp((76 - transverse_mass) / 11))
+    fit_fails = rng.random(n) < np.where(resonant, 0.36, 0.7) / (
+        1 + np.exp((75 - transverse_mass) / 11)
+    )
     return {
         "DER_mass_MMC": np.where(fit_fails, HIGGS_UNDEFINED, mass),
         "DER_mass_transverse_met_lep": transverse_mass,
