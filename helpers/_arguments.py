@@ -1,5 +1,6 @@
 """Argument checks shared by the numerical core. Each error names the argument and the cause."""
 
+from collections.abc import Iterable
 from numbers import Integral, Real
 from typing import Any
 
@@ -114,3 +115,36 @@ def positive(value: float, name: str) -> float:
     if not isinstance(value, Real) or not 0 < value < np.inf:
         raise ValueError(f"{name} must be a finite number above 0, but is {value!r}")
     return float(value)
+
+
+def coefficients(value: ArrayLike, name: str, d: int) -> Array:
+    """`value` as a vector of d weights."""
+    w = vector(value, name)
+    if len(w) != d:
+        raise ValueError(f"{name} must have {d} entries, one for each weight, but has {len(w)}")
+    return w
+
+
+def probability(value: ArrayLike, name: str) -> Array:
+    """`value` as numbers from 0 to 1, of any shape."""
+    array = numbers(value, name)
+    if array.min() < 0 or array.max() > 1:
+        raise ValueError(f"{name} must lie between 0 and 1, but is {value!r}")
+    return array
+
+
+def row_indices(values: Iterable[ArrayLike], name: str, n: int) -> list[Indices]:
+    """`values` as a list of non-empty arrays of indices into n rows."""
+    arrays = [np.asarray(value) for value in values]
+    if any(rows.ndim != 1 or rows.size == 0 or rows.dtype.kind not in "iu" for rows in arrays):
+        raise ValueError(f"{name} must be made of non-empty arrays of whole-number row indices")
+    if arrays and not ((rows := np.concatenate(arrays)).min() >= 0 and rows.max() < n):
+        raise ValueError(f"the row indices in {name} must lie between 0 and {n - 1}")
+    return arrays
+
+
+def generator(rng: np.random.Generator) -> np.random.Generator:
+    """`rng`, which must be a generator and not a seed."""
+    if not isinstance(rng, np.random.Generator):
+        raise TypeError(f"rng must be a generator, like np.random.default_rng(0), but is {rng!r}")
+    return rng

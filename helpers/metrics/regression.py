@@ -9,8 +9,6 @@ from numpy.typing import ArrayLike
 from helpers import _arguments as check
 from helpers._arguments import Array
 
-__all__ = ["mae", "mse", "r2", "rmse"]
-
 
 def mse(y: ArrayLike, y_pred: ArrayLike, *, weights: ArrayLike | None = None) -> float:
     """Mean squared error: mean (y - ŷ)²."""

@@ -1,4 +1,7 @@
-"""Fits with a closed form."""
+"""Fits with a closed form: least squares and ridge regression.
+
+None of them forms XᵀX. Doing so squares the condition number, and so loses twice as many digits.
+"""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -8,27 +11,65 @@ from helpers._arguments import Array
 
 
 def fit_line(x: ArrayLike, y: ArrayLike) -> tuple[float, float]:
-    """The least-squares (slope, intercept)."""
+    """The least-squares (slope, intercept): slope = cov(x, y) / var(x), through the means."""
     x, y = check.vector(x, "x"), check.vector(y, "y")
     check.same_length(x=x, y=y)
     if np.ptp(x) == 0:
         raise ValueError("x is constant, so every slope fits equally well")
-    dx, dy = x - x.mean(), y - y.mean()
+    dx, dy = x - x.mean(), y - y.mean()  # Centred first: raw sums of large x would cancel.
     slope = (dx @ dy) / (dx @ dx)
     return float(slope), float(y.mean() - slope * x.mean())
 
 
 def least_squares(X: ArrayLike, y: ArrayLike) -> Array:
-    """A w that minimises ‖y - Xw‖²."""
+    """A w that minimises ‖y - Xw‖², by the singular value decomposition. Shape (d,).
+
+    When the columns are dependent, many w fit equally well, and this is the shortest of them.
+    """
     X, y = check.examples(X, y)
-    scale = np.linalg.norm(X, axis=0)
-    scale[scale == 0] = 1
-    return np.linalg.lstsq(X / scale, y)[0] / scale
+    U, T = orthonormal_basis(X)
+    w = T @ (U.T @ y)
+    return w + T @ (U.T @ (y - X @ w))  # Fitting the residual recovers digits lost to rounding.
 
 
-def least_absolute_deviations(X: ArrayLike, y: ArrayLike) -> Array:
-    """A w that minimises mean |y - Xw|, from the multipliers of the dual linear programme."""
-    from scipy.optimize import linprog
+def ridge(X: ArrayLike, y: ArrayLike, lam: float) -> Array:
+    """The w that minimises mean (y - Xw)² + lam·‖w‖², with no intercept. Shape (d,).
 
+    With α = n·lam, w = (XᵀX + αI)⁻¹Xᵀy = V·diag(s / (s² + α))·Uᵀy.
+    """
     X, y = check.examples(X, y)
-    return -linprog(-y, A_eq=X.T, b_eq=np.zeros(X.shape[1]), bounds=(-1, 1)).eqlin.marginals
+    n, d = X.shape
+    alpha = n * check.non_negative(lam, "lam")
+    if alpha == 0:
+        return least_squares(X, y)
+    if d > n:
+        U, s, Vt = np.linalg.svd(X, full_matrices=False)
+        return Vt.T @ (ridge_filter(s, alpha) * (U.T @ y))
+    # The penalty is the squared error of d invented examples, each saying "√α·wⱼ should be 0".
+    # This form stays accurate when the columns differ vastly in size, as powers of x do.
+    return least_squares(np.vstack([X, np.sqrt(alpha) * np.eye(d)]), np.append(y, np.zeros(d)))
+
+
+def ridge_filter(s: ArrayLike, alpha: float) -> Array:
+    """s / (s² + α), elementwise: close to 1/s for a large singular value, and to 0 for a small."""
+    s = check.numbers(s, "s")
+    return s / (s**2 + check.positive(alpha, "alpha"))
+
+
+def orthonormal_basis(X: Array) -> tuple[Array, Array]:
+    """U, an orthonormal basis of the columns of X, and the shortest T with X·T = U."""
+    # Bring the columns to one size, so that small units are not mistaken for dependence.
+    # Dividing by a power of 2 causes no rounding.
+    scale = np.ldexp(1.0, np.frexp(np.abs(X).max(axis=0))[1])
+    U, s, Vt = np.linalg.svd(X / scale, full_matrices=False)
+    noise = np.finfo(float).eps * (10 + np.sqrt(X.size))
+    rank = np.count_nonzero(s > noise * s[0])
+    U, s, V = U[:, :rank], s[:rank], Vt[:rank].T
+    T = V / s / scale[:, None]
+    if 0 < rank < X.shape[1]:
+        # Drop the part of T that X cannot see, unless rounding would make that spoil the fit.
+        row_space = np.linalg.qr(V * scale[:, None])[0]
+        shortest = row_space @ (row_space.T @ T)
+        if np.abs(X @ shortest - U).max() < 1e-8 + 10 * np.abs(X @ T - U).max():
+            T = shortest
+    return U, T
