@@ -1,0 +1,60 @@
+"""The live figure, the quiz and the course's plot style. Each lecture's demos are a subpackage."""
+
+from helpers.demos.controls import Choice, Integer, LogSlider, Play, Slider, Toggle
+from helpers.demos.live import LiveFigure
+from helpers.demos.pictures import show
+from helpers.demos.quiz import Question, Quiz, right, wrong
+from helpers.demos.shapes import band, bars, contour_lines, curves, histogram, segments
+from helpers.demos.style import (
+    BACKGROUND,
+    CLASS_SHADES,
+    DATA,
+    FIT,
+    GUIDE,
+    LOSS_SHADES,
+    RESIDUAL,
+    SERIES,
+    SIGNAL,
+    TEST,
+    TRAINING,
+    TRUTH,
+    VALIDATION,
+    Role,
+    use_course_style,
+)
+
+__all__ = [
+    "BACKGROUND",
+    "CLASS_SHADES",
+    "DATA",
+    "FIT",
+    "GUIDE",
+    "LOSS_SHADES",
+    "RESIDUAL",
+    "SERIES",
+    "SIGNAL",
+    "TEST",
+    "TRAINING",
+    "TRUTH",
+    "VALIDATION",
+    "Choice",
+    "Integer",
+    "LiveFigure",
+    "LogSlider",
+    "Play",
+    "Question",
+    "Quiz",
+    "Role",
+    "Slider",
+    "Toggle",
+    "band",
+    "bars",
+    "contour_lines",
+    "curves",
+    "histogram",
+    "right",
+    "segments",
+    "show",
+    "use_course_style",
+    "wrong",
+]

@@ -1,0 +1,137 @@
+"""Every demo, driven through its widgets to its extremes and a seeded sample of settings."""
+
+import gc
+import re
+import warnings
+import weakref
+
+import numpy as np
+import pytest
+from ipywidgets.widgets.widget import _instances as open_widgets
+from matplotlib import pyplot
+
+from helpers.demos.catalogue import demos, extreme_settings, quizzes
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+DEMOS, QUIZZES = demos(), quizzes()
+SAMPLES = 10
+# What a 1280 by 720 slide has left beside a heading, the cell's code, the controls and the caption.
+LARGEST_INCHES = (11.5, 4.6)
+
+
+def opening(live):
+    return {name: control.value for name, control in live.controls.items()}
+
+
+def random_settings(live):
+    rng = np.random.default_rng(0)
+    return [
+        {name: control.sample(rng) for name, control in live.controls.items()}
+        for _ in range(SAMPLES)
+    ]
+
+
+def frame(live):
+    return np.array(live.figure.canvas.buffer_rgba()).view(np.uint32)
+
+
+def is_blank(live):
+    """Whether the picture would be the same without any of the artists that move."""
+    drawn = frame(live)
+    live.figure.canvas.restore_region(live._backgrounds[live._scene])
+    return np.array_equal(drawn, frame(live))
+
+
+@pytest.fixture(scope="module", params=DEMOS)
+def shown(request):
+    """A demo on display. Afterwards, closing it must free its figure and all its widgets."""
+    widgets_before, figures_before = set(open_widgets), pyplot.get_fignums()
+    with warnings.catch_warnings(action="error"):
+        live = DEMOS[request.param]()
+        bundle, _ = live._repr_mimebundle_()
+    yield live, bundle
+    figure = weakref.ref(live.figure)
+    live.close()
+    gc.collect()
+    assert figure() is None, "something outside the demo holds on to its figure"
+    assert set(open_widgets) <= widgets_before
+    assert pyplot.get_fignums() == figures_before
+
+
+@pytest.fixture
+def live(shown):
+    return shown[0].reset()
+
+
+def test_demos_are_found():
+    assert "linear_regression.fit_by_hand" in DEMOS
+
+
+def test_every_setting_draws_and_explains(live):
+    for setting in [{}, *extreme_settings(live), *random_settings(live)]:
+        live.set(**opening(live) | setting)
+        assert live.caption.strip(), setting
+        assert not re.search(r"\b(nan|inf)\b", live.caption), (setting, live.caption)
+        assert not is_blank(live), f"nothing is drawn at {setting}"
+
+
+def test_every_control_changes_the_picture(live):
+    def changes_picture(name, others):
+        before = frame(live.set(**others))
+        for value in live.controls[name].extremes():
+            live.panel.inputs[name].value = value
+            if not np.array_equal(before, frame(live)):
+                return True
+        return False
+
+    # A control may matter only under some setting of the others, as momentum does for one solver.
+    contexts = [opening(live) | setting for setting in [{}, *extreme_settings(live)]]
+    for name in live.controls:
+        assert any(changes_picture(name, others) for others in contexts), name
+
+
+def test_reset_restores_the_opening_state(live):
+    picture, caption, sent = frame(live), live.caption, bytes(live.panel.image.value)
+    for setting in random_settings(live)[:3]:
+        live.set(**setting)
+    live.panel.reset.click()
+    assert np.array_equal(frame(live), picture), "the picture depends on what was shown before"
+    assert (live.caption, bytes(live.panel.image.value)) == (caption, sent)
+    assert {name: w.value for name, w in live.panel.inputs.items()} == opening(live)
+
+
+def test_axes_hold_still_while_a_control_moves(live):
+    def limits():
+        return [(ax.get_xlim(), ax.get_ylim(), ax.get_xlabel()) for ax in live.figure.axes]
+
+    before, artists = limits(), len(live.figure.findobj())
+    for setting in random_settings(live)[:3]:
+        live.set(**{k: v for k, v in setting.items() if k not in live._scene_controls})
+        assert limits() == before, "only scenes() may change limits and labels"
+    assert len(live.figure.findobj()) == artists, "update() adds artists"
+
+
+def test_it_can_be_read_without_a_kernel_and_fits_a_slide(shown):
+    live, bundle = shown
+    assert {"image/png", "text/html", "application/vnd.jupyter.widget-view+json"} <= set(bundle)
+    assert len(live.description.split()) >= 10
+    assert all(live.figure.get_size_inches() <= LARGEST_INCHES)
+    for control in live.controls.values():
+        assert re.search(r"[A-Za-z]{3}", control.label), f"{control.label!r} is not a word"
+
+
+@pytest.mark.parametrize("name", QUIZZES)
+def test_quiz_explains_every_choice(name):
+    quiz = QUIZZES[name]()
+    _, choices, feedback, buttons = quiz.widget.children
+    for question in quiz.questions:
+        assert choices.index is None
+        for index, option in enumerate(question.options):
+            choices.index = index
+            assert ("Right." in feedback.value) == option.correct
+            assert len(option.reason.split()) >= 5, option
+        buttons.children[1].click()
+    quiz.close()
+    places = {[option.correct for option in q.options].index(True) for q in quiz.questions}
+    assert len(places) > 1, "the right choice is always in the same place"

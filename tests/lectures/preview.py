@@ -1,0 +1,65 @@
+"""Pictures of demos, figures and slides, for a course author to look over.
+
+Run `python -m tests.lectures.preview --help` from the top of the repository.
+"""
+
+import base64
+import io
+import textwrap
+from pathlib import Path
+
+import typer
+from matplotlib import font_manager
+from PIL import Image, ImageDraw, ImageFont
+
+from helpers.demos.catalogue import extreme_settings, select
+from tests.lectures.running import lecture_paths, run_lecture
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+TILE_WIDTH, LABEL_HEIGHT = 760, 62
+
+
+def write_sheet(tiles, path, columns=2):
+    """Save (label, picture) pairs side by side in one PNG."""
+    font = ImageFont.truetype(font_manager.findfont("DejaVu Sans"), 13)
+    for _, picture in tiles:
+        picture.thumbnail((TILE_WIDTH - 10, TILE_WIDTH))
+    height = LABEL_HEIGHT + max(picture.height for _, picture in tiles)
+    sheet = Image.new("RGB", (columns * TILE_WIDTH, -(-len(tiles) // columns) * height), "#e8e8e8")
+    for number, (label, picture) in enumerate(tiles):
+        left, top = number % columns * TILE_WIDTH, number // columns * height
+        sheet.paste(picture, (left, top))
+        lines = [part for line in label.splitlines() for part in textwrap.wrap(line, 108)]
+        text = "\n".join(lines[:4])
+        ImageDraw.Draw(sheet).text((left + 4, top + picture.height), text, "black", font, spacing=1)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    sheet.save(path)
+    print(path)
+
+
+@app.command()
+def demos(name: str, folder: Path):
+    """A sheet for each demo of a subpackage, or for subpackage.function: opening and extremes."""
+    for full_name, make in select([name]).items():
+        live, tiles = make(), []
+        for setting in [{}, *extreme_settings(live)]:
+            live.reset().set(**setting)
+            tiles.append((f"{setting or 'opening'}\n{live.caption}", Image.fromarray(live.pixels)))
+        write_sheet(tiles, folder / f"{full_name}.png")
+
+
+@app.command()
+def figures(lecture: str, folder: Path):
+    """Run a lecture, such as 02. Print its cells' text, and put all its pictures on one sheet."""
+    (path,) = lecture_paths(lecture)
+    tiles = []
+    for cell_id, run in run_lecture(path).runs.items():
+        pictures = [data["image/png"] for data in run.displays if "image/png" in data]
+        tiles += [(cell_id, Image.open(io.BytesIO(base64.b64decode(png)))) for png in pictures]
+        if run.text.strip():
+            print(f"[{cell_id}]\n{run.text.rstrip()}")
+    write_sheet(tiles, folder / f"{path.stem}.png")
+
+
+if __name__ == "__main__":
+    app()
