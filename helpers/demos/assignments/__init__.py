@@ -1,0 +1,1 @@
+"""Demos that a student's own functions drive, one module for each assignment."""

@@ -1,0 +1,26 @@
+"""Checks that name the mistake.
+
+Students use `check`, `ready`, `try_out` and `summary`. The other names are for declaring exercises.
+"""
+
+from helpers.exercises.checking import check, hidden_cases, ready, summary, try_out
+from helpers.exercises.declaration import Case, Exercise, Lesson
+from helpers.exercises.judging import Wrong, as_array, as_list, as_parts, require_close
+from helpers.exercises.trial import Trial
+
+__all__ = [
+    "Case",
+    "Exercise",
+    "Lesson",
+    "Trial",
+    "Wrong",
+    "as_array",
+    "as_list",
+    "as_parts",
+    "check",
+    "hidden_cases",
+    "ready",
+    "require_close",
+    "summary",
+    "try_out",
+]

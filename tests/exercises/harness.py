@@ -1,0 +1,64 @@
+"""Each assignment's model answers and hidden cases, read from its source notebook."""
+
+import ast
+import importlib
+import json
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from helpers.exercises.assessment import assess
+from helpers.exercises.checking import take_hidden_cases
+from helpers.exercises.declaration import built_in_assignments, exercises_of
+from helpers.exercises.observing import LocalAnswer
+
+ROOT = Path(__file__).resolve().parents[2]
+ASSIGNMENTS = [name for name in built_in_assignments() if (ROOT / "source" / name).is_dir()]
+ASSIGNMENT_OF = {exercise: name for name in ASSIGNMENTS for exercise in exercises_of(name)}
+EVERY_EXERCISE = [pytest.param(e, id=f"{name}-{e.name}") for e, name in ASSIGNMENT_OF.items()]
+
+
+@cache
+def cells_of(assignment):
+    path = ROOT / "source" / assignment / f"{assignment}.ipynb"
+    cells = json.loads(path.read_text(encoding="utf-8"))["cells"]
+    return [{**cell, "source": "".join(cell["source"])} for cell in cells]
+
+
+def cell_source(assignment, cell_id):
+    return next(cell["source"] for cell in cells_of(assignment) if cell["id"] == cell_id)
+
+
+def model_namespace(assignment):
+    """The set-up cell and the model answers, run as a notebook would run them."""
+    namespace = {"__name__": "__main__"}
+    for cell_id in ["setup", *(exercise.name for exercise in exercises_of(assignment))]:
+        exec(cell_source(assignment, cell_id), namespace)
+    return namespace
+
+
+def model_answer(exercise):
+    return model_namespace(ASSIGNMENT_OF[exercise])[exercise.name]
+
+
+@cache
+def hidden_of(exercise):
+    tree = ast.parse(cell_source(ASSIGNMENT_OF[exercise], f"check_{exercise.name}"))
+    tree.body.pop()
+    exec(compile(tree, "<hidden>", "exec"), {})
+    return take_hidden_cases(exercise.name)
+
+
+def grade(exercise, function, *, hidden=True, **options):
+    cases = hidden_of(exercise) if hidden else None
+    return assess(exercise, LocalAnswer(function), cases, **options)
+
+
+def answers_of(exercise):
+    """The module of other answers: RIGHT, WRONG and EQUIVALENT_MUTANTS, and optionally SEEDS."""
+    return importlib.import_module(f"tests.exercises.answers.{ASSIGNMENT_OF[exercise]}")
+
+
+def seeds_of(exercise):
+    return range(getattr(answers_of(exercise), "SEEDS", 10))
