@@ -1,0 +1,108 @@
+"""Height from sex and age, by a linear function, a polynomial and a tiny neural network."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import optimize, special
+
+from helpers.data import load_heights
+from helpers.demos import GUIDE, SERIES, Integer, LiveFigure
+from helpers.features import polynomial_features
+from helpers.metrics import rmse
+from helpers.solvers import least_squares
+
+Array = NDArray[np.float64]
+Predictor = Callable[[Array], Array]
+AGES = np.arange(2, 101)
+MOST_DEGREE, MOST_UNITS = 8, 3
+
+
+def inputs(sex: Array, age: Array) -> Array:
+    """Sex (±1) and age as columns of similar size, which keeps high powers in range."""
+    return np.column_stack(np.broadcast_arrays(sex, (age - 40) / 40))
+
+
+def fit_polynomial(X: Array, y: Array, weight: Array, degree: int) -> Predictor:
+    w = least_squares(weight[:, None] * polynomial_features(X, degree), weight * y)
+    return lambda X: polynomial_features(X, degree) @ w
+
+
+def fit_network(X: Array, y: Array, weight: Array, units: int) -> Predictor:
+    """One sign unit on sex and `units` sigmoid units on both inputs, then a weighted sum."""
+
+    def hidden(X: Array, inner: Array) -> Array:
+        sigmoids = special.expit(polynomial_features(X, 1) @ inner.reshape(units, 3).T)
+        return np.column_stack([np.ones(len(X)), np.sign(X[:, 0]), sigmoids])
+
+    def outer(inner: Array) -> Array:
+        return least_squares(weight[:, None] * hidden(X, inner), weight * y)
+
+    # Only the inner weights need a search. The units start as steps at 8, 14 and 60 years.
+    start = np.array([[8.0, 0, 10], [13, 0.5, 20], [-2, 0, 4]])[:units].ravel()
+    inner = optimize.least_squares(
+        lambda inner: weight * (hidden(X, inner) @ outer(inner) - y), start, max_nfev=20
+    ).x
+    w = outer(inner)
+    return lambda X: hidden(X, inner) @ w
+
+
+def three_hypotheses() -> LiveFigure:
+    """The same heights under three hypotheses, side by side."""
+    people = load_heights(quiet=True)
+    table = people.table.assign(sex=np.where(people.table["sex"] == "male", 1.0, -1.0))
+    sex, age, height = table[["sex", "age_years", "height_cm"]].to_numpy().T
+    # Weighted by their sizes, the groups' means have the same best fit as all the people.
+    groups = table.groupby(["sex", "age_years"])["height_cm"].agg(["mean", "size"]).reset_index()
+    group_sex, group_age, mean, size = groups.to_numpy().T
+    grouped = inputs(group_sex, group_age), mean, np.sqrt(size)
+
+    def summarise(predict: Predictor) -> tuple[list[Array], float]:
+        curves = [predict(inputs(np.array(code), AGES.astype(float))) for code in (-1.0, 1.0)]
+        return curves, rmse(height, predict(inputs(sex, age)))
+
+    polynomials = {k: summarise(fit_polynomial(*grouped, k)) for k in range(1, MOST_DEGREE + 1)}
+    networks = {k: summarise(fit_network(*grouped, k)) for k in range(1, MOST_UNITS + 1)}
+
+    live = LiveFigure(
+        "Mean height against age for each sex, in three panels. Two parallel lines miss the "
+        "growth of childhood; a polynomial waves about the adult plateau and swerves beyond the "
+        "data; a network of sigmoid units rises and levels off as the data do.",
+        columns=3,
+        sharey=True,
+    )
+    sexes = {"female": (-1, SERIES[1]), "male": (1, SERIES[0])}
+    lines = []
+    for ax, title in zip(live.axes, ["linear", "polynomial", "network"], strict=True):
+        ax.axvspan(age.max(), 101, color="0.94")
+        ax.set(xlim=(0, 101), ylim=(80, 205), xlabel="age (years)", title=title)
+        for code, role in sexes.values():
+            rows = group_sex == code
+            ax.plot(group_age[rows], mean[rows], **role.points, markersize=3, alpha=0.45)
+        lines.append([live.line(ax, **role.line, label=name) for name, (_, role) in sexes.items()])
+    live.axes[0].set_ylabel("height (cm)")
+    live.axes[0].plot([], [], **GUIDE.points | {"marker": "."}, label=f"means, {people.label}")
+    live.axes[0].text(90.5, 85, "no data", rotation=90, ha="center", color="0.35")
+    probes = [live.moving(ax.axvline(0, **GUIDE.line, linewidth=1.5)) for ax in live.axes]
+    live.legend()
+
+    def update(degree: int, units: int, age: int) -> str:
+        fits = polynomials[1], polynomials[degree], networks[units]
+        for (curves, _), pair, probe in zip(fits, lines, probes, strict=True):
+            for curve, line in zip(curves, pair, strict=True):
+                line.set_data(AGES, curve)
+            probe.set_xdata([age, age])
+        errors = [f"**{error:.1f} cm**" for _, error in fits]
+        guesses = [f"**{curves[0][age - AGES[0]]:.0f} cm**" for curves, _ in fits]
+        return (
+            f"RMSE: linear {errors[0]} (3 weights), polynomial {errors[1]} ({2 * degree + 1} "
+            f"weights), network {errors[2]} ({4 * units + 2} weights).\nFor a female aged {age} "
+            f"they predict {guesses[0]}, {guesses[1]} and {guesses[2]}."
+        )
+
+    return live.start(
+        update,
+        degree=Integer("degree of the polynomial", 1, MOST_DEGREE, value=3),
+        units=Integer("sigmoid units", 1, MOST_UNITS, value=1),
+        age=Integer("age to predict (years)", 2, 100, value=30),
+    )
