@@ -19,7 +19,7 @@ def quiz() -> Quiz:
             [
                 wrong(
                     "The code has a bug, because a square cannot be negative.",
-                    "Despite its name, R² is not a square. It is 1 minus a ratio that can exceed 1.",
+                    "R² is not a square. It is 1 minus a ratio, and that ratio can exceed 1.",
                 ),
                 right(
                     "The mean of next year's targets would have been a better prediction.",
@@ -58,7 +58,7 @@ def quiz() -> Quiz:
             [
                 wrong(
                     "No weights minimise the error.",
-                    "A minimum always exists: it is the projection of y on the span of the columns.",
+                    "A minimum always exists: the projection of y on the span of the columns.",
                 ),
                 wrong(
                     "The error falls, because there is one more feature.",

@@ -1,0 +1,115 @@
+"""Drives a notebook in JupyterLab, and presents it with jupyterlab-deck."""
+
+import contextlib
+import uuid
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from playwright.sync_api import Locator, Page
+
+from tests.browser.servers import SLIDE, Server
+
+_PANEL = "window.jupyterapp.shell.currentWidget"
+
+_MEASURE_SLIDE = """async () => {
+    const cells = [...document.querySelectorAll('.jp-Cell.jp-deck-mod-onscreen')];
+    cells.forEach(cell => cell.querySelectorAll('details').forEach(fold => fold.open = true));
+    const frame = () => new Promise(requestAnimationFrame);
+    const height = () => cells.reduce((sum, cell) => sum + cell.getBoundingClientRect().height, 0);
+    // Editors, formulas and pictures are laid out only once they are on screen.
+    for (let last = -1, steady = 0; steady < 3; last = height(), await frame())
+        steady = height() === last ? steady + 1 : 0;
+    const parts = '.jp-RenderedHTMLCommon, .jp-OutputArea-output, .cm-scroller, mjx-container, pre';
+    const hidden = cells.flatMap(cell => [...cell.querySelectorAll(parts)])
+        .filter(part => part.clientWidth > 0).map(part => part.scrollWidth - part.clientWidth);
+    return [Math.round(height()), Math.max(0, ...hidden)];
+}"""
+
+
+@dataclass(frozen=True)
+class Slide:
+    first_cell: str
+    height: int
+    hidden_width: int
+
+    @property
+    def fits(self) -> bool:
+        # A formula's italic overhang can add a few pixels that hide nothing.
+        return 0 < self.height <= SLIDE[1] and self.hidden_width <= 4
+
+
+def command(page: Page, name: str, **arguments: object) -> None:
+    """Run one of JupyterLab's commands and wait for it."""
+    page.evaluate(
+        "async ([name, args]) => { await window.jupyterapp.commands.execute(name, args); }",
+        [name, arguments],
+    )
+
+
+@contextlib.contextmanager
+def running_notebook(page: Page, server: Server, path: str) -> Iterator[None]:
+    """Open a notebook in a fresh workspace and run all its cells. Afterwards stop its kernel."""
+    page.goto(server.url(f"lab/workspaces/{uuid.uuid4().hex}/tree/{path}"))
+    page.wait_for_function(
+        "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'"
+    )
+    try:
+        page.evaluate("window.jupyterapp.restored")
+        page.evaluate("window.jupyterapp.shell.collapseLeft()")
+        command(page, "notebook:run-all-cells")
+        errors = page.evaluate(
+            f"""{_PANEL}.model.toJSON().cells.flatMap(cell => (cell.outputs ?? [])
+                .filter(output => output.output_type === 'error' || output.name === 'stderr')
+                .map(output => `${{cell.id}}: ${{output.evalue ?? output.text}}`))"""
+        )
+        if errors:
+            raise AssertionError(f"{path} did not run cleanly: {errors}")
+        yield
+    finally:
+        page.evaluate(f"{_PANEL}.sessionContext.shutdown()")
+
+
+def go_to(page: Page, cell_id: str) -> Locator:
+    """Make a cell the active one, which in a deck also turns to its slide."""
+    page.evaluate(
+        f"""async id => {{
+            const notebook = {_PANEL}.content;
+            notebook.activeCellIndex = notebook.widgets.findIndex(cell => cell.model.id === id);
+            if (!document.body.dataset.jpDeckMode) await notebook.scrollToCell(notebook.activeCell);
+        }}""",
+        cell_id,
+    )
+    return page.locator(".jp-Cell.jp-mod-active")
+
+
+def start_deck(page: Page) -> None:
+    page.evaluate(f"{_PANEL}.content.activeCellIndex = 0")
+    command(page, "deck:start")
+    page.locator(".jp-deck-mod-onscreen").first.wait_for()
+
+
+def slides(page: Page) -> Iterator[Slide]:
+    """Turn to each slide of a started deck, with all its fragments shown and its folds open."""
+    cells = page.evaluate(
+        f"""{_PANEL}.content.widgets.map(cell =>
+            [cell.model.id, cell.model.getMetadata('slideshow')?.slide_type])"""
+    )
+    groups: list[list[str]] = []
+    for cell_id, kind in cells:
+        if kind in ("slide", "subslide") or not groups:
+            groups.append([])
+        if kind not in ("skip", "notes"):
+            groups[-1].append(cell_id)
+    for group in groups:
+        go_to(page, group[-1])
+        page.wait_for_function(
+            """count => {
+                const cells = [...document.querySelectorAll('.jp-Cell.jp-deck-mod-onscreen')];
+                return cells.length >= count && cells.every(cell =>
+                    !cell.innerText.includes('Loading widget') &&
+                    [...cell.querySelectorAll('img')].every(image => image.complete));
+            }""",
+            arg=len(group),
+            timeout=30_000,
+        )
+        yield Slide(group[0], *page.evaluate(_MEASURE_SLIDE))
