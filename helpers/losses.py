@@ -82,7 +82,7 @@ absolute_loss = Loss("absolute", value=np.abs, slope=np.sign, kink=0, classifica
 # Classification: functions of the margin m.
 
 # The loss that we care about. It is flat wherever it has a slope, so descent cannot use it.
-zero_one_loss = Loss("0/1", value=lambda m: 1.0 * (m <= 0), slope=np.zeros_like)
+zero_one_loss = Loss("0/1", value=lambda m: np.where(m <= 0, 1.0, 0.0), slope=np.zeros_like)
 
 # In natural logarithms, which make it the negative log-likelihood of P(y | x) = σ(M).
 # Divided by ln 2 it bounds the 0/1 loss from above.
@@ -95,13 +95,19 @@ logistic_loss = Loss(
 )
 
 hinge_loss = Loss(
-    "hinge", value=lambda m: np.maximum(0, 1 - m), slope=lambda m: -1.0 * (m < 1), kink=1
+    "hinge",
+    value=lambda m: np.maximum(0, 1 - m),
+    slope=lambda m: np.where(m < 1, -1.0, 0.0),
+    kink=1,
 )
 
 # Its minimum is at w = 0. Taking the slope -1 at the kink makes SGD leave that point, and
 # with step 1 that is Rosenblatt's perceptron algorithm.
 perceptron_loss = Loss(
-    "perceptron", value=lambda m: np.maximum(0, -m), slope=lambda m: -1.0 * (m <= 0), kink=0
+    "perceptron",
+    value=lambda m: np.maximum(0, -m),
+    slope=lambda m: np.where(m <= 0, -1.0, 0.0),
+    kink=0,
 )
 
 exponential_loss = Loss(

@@ -6,10 +6,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from helpers._arguments import Array
+from helpers.features import add_intercept
 from helpers.losses import quadratic_loss, squared_loss
 from helpers.penalties import L1, L2, NO_PENALTY, ElasticNet, Lp, Penalty
 from helpers.problem import Problem
-from helpers.solvers.direct import ridge
+from helpers.solvers.direct import orthonormal_basis, ridge
 from helpers.solvers.interior import interior_point
 from helpers.solvers.proximal import proximal_gradient
 from helpers.solvers.result import Result, starting_point
@@ -66,7 +67,21 @@ def _dispatch(problem: Problem, start: Array) -> Result:
         return proximal_newton(problem, start)
     if problem.loss in (squared_loss, quadratic_loss):
         return _closed_form(problem, penalty.lam2)
-    return newton(problem, start)
+    return newton(problem, start) if penalty.lam2 else _newton_on_basis(problem, start)
+
+
+def _newton_on_basis(problem: Problem, start: Array) -> Result:
+    """With no penalty only the span of the features matters, so use an orthonormal basis of it.
+
+    The Hessian squares the condition number of X, which high powers of x could not afford.
+    """
+    X = add_intercept(problem.X) if problem.intercept else problem.X
+    if not X.any():
+        return newton(problem, start)
+    U, T = orthonormal_basis(X)
+    result = newton(Problem(U, problem.y, problem.loss, weights=problem.weights), U.T @ X @ start)
+    w = T @ result.w
+    return replace(result, w=w, value=problem.value(w), path=w[None])
 
 
 def _closed_form(problem: Problem, lam: float) -> Result:

@@ -93,7 +93,7 @@ def _newton_step(
     """Mehrotra's step: aim at μ = 0 to see how far one gets, then aim at a μ within reach."""
     stiffness = 1 / (slack / room).sum(axis=0)
     system = form.Q + (form.A.T * stiffness) @ form.A
-    system += 1e-15 * system.trace() * np.eye(len(z))  # Invertible even if the minimum is a ridge.
+    system += np.diag(1e-15 * system.diagonal())  # Invertible even if the minimum is not unique.
 
     def towards(target: Array | float) -> tuple[Array, Array, Array, float]:
         """The Newton direction for slack·room = target, and the share of it that keeps both > 0."""

@@ -93,8 +93,6 @@ def regularisation_path(
 def _minimiser(problem: Problem) -> Array:
     result = solve(problem)
     if not result.converged:
-        message = (
-            f"the fit stopped short of the minimum ({result.status}); standardise the features"
-        )
+        message = f"the fit stopped short of the minimum ({result.status}); try a larger penalty"
         warnings.warn(message, RuntimeWarning, stacklevel=3)
     return result.w

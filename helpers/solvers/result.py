@@ -34,6 +34,7 @@ class Result:
     value: float
     """The objective at w."""
     status: Status
+    """A run has "diverged" if w ran away, or if it ended well above its first objective."""
     n_steps: int
     passes: float
     """The cost: how many times the solver read the data, not counting its stopping tests."""
@@ -62,11 +63,7 @@ def follow(
     *,
     monotone: bool = False,
 ) -> Result:
-    """Take at most n_steps from `iterates`, stopping early once the error is below tol.
-
-    A run has diverged if w runs away, or if it ends at over ten times its first objective.
-    A `monotone` method never climbs when its step is safe, so for it any net rise is divergence.
-    """
+    """Take at most n_steps from `iterates`, stopping early once the error is below tol."""
     n_steps, tol = check.count(n_steps, "n_steps"), check.non_negative(tol, "tol")
     with np.errstate(all="ignore"):  # Overflow is reported through the status.
         w, passes, error = next(iterates)
@@ -83,13 +80,28 @@ def follow(
                 break
         value = float(objective.value(w))
 
-    allowed_rise = (1e-9 if monotone else 9) * abs(first) + 1e-20  # Rounding is not a rise.
     status: Status = "converged" if error < tol else "step limit"
-    if ran_away or not np.isfinite(value) or (not error < tol and value > first + allowed_rise):
+    climbed = status != "converged" and value - first > _allowed_rise(objective, first, monotone)
+    if ran_away or climbed or not np.isfinite(value):
         status = "diverged"
     if not keep_path:
         path, path_passes = [w], [passes]
     return Result(w, value, status, steps, passes, np.array(path), np.array(path_passes, float))
+
+
+def _allowed_rise(objective: Problem | Objective, first: float, monotone: bool) -> float:
+    """How far above its first objective a run may end without having diverged."""
+    if isinstance(objective, Problem) and not objective.loss.smooth:
+        return np.inf  # The slope is bounded, so a long step makes w rattle but not explode.
+    # A monotone method climbs only by rounding when its step is safe. Others may overshoot.
+    return (1e-9 if monotone else 10) * max(abs(first), typical_value(objective))
+
+
+def typical_value(objective: Problem | Objective) -> float:
+    """A yardstick for changes in the objective: the cost of predicting 0, or else 1."""
+    if isinstance(objective, Problem):
+        return objective.value(np.zeros(objective.d)) or 1.0
+    return 1.0
 
 
 def starting_point(objective: Problem | Objective, w0: ArrayLike | None) -> Array:

@@ -13,7 +13,14 @@ from helpers._arguments import Array
 from helpers.penalties import ElasticNet
 from helpers.problem import Objective, Problem
 from helpers.solvers.active_set import minimise_l1_quadratic
-from helpers.solvers.result import Iterates, Result, follow, require_smooth_loss, starting_point
+from helpers.solvers.result import (
+    Iterates,
+    Result,
+    follow,
+    require_smooth_loss,
+    starting_point,
+    typical_value,
+)
 
 FLAT = 1e-14  # Curvature below this, with the Hessian's diagonal scaled to 1, is rounding error.
 
@@ -38,7 +45,7 @@ def newton(
         raise ValueError(
             "Newton's method needs a Hessian: pass Objective(value, gradient, hessian)"
         )
-    unit = _typical_value(objective)
+    unit = typical_value(objective)
 
     def iterates(w: Array) -> Iterates:
         passes = 0
@@ -47,7 +54,7 @@ def newton(
             curvatures, axes, scale = _principal_curvatures(np.asarray(hessian(w)))
             curvatures[np.abs(curvatures) < FLAT] = 1  # Along a flat axis, take a gradient step.
             slopes = axes.T @ (gradient / scale)
-            fall = slopes @ (slopes / np.abs(curvatures))
+            fall = float(slopes @ (slopes / np.abs(curvatures)))
             yield w, passes, fall / unit
             direction = (
                 -axes @ (slopes / (np.abs(curvatures) if line_search else curvatures)) / scale
@@ -77,7 +84,7 @@ def proximal_newton(
         raise ValueError(f"proximal_newton cannot take {penalty}; use proximal_gradient")
     lam1, lam2 = np.zeros((2, problem.d))
     lam1[problem.penalised], lam2[problem.penalised] = penalty.lam1, penalty.lam2
-    unit = _typical_value(problem)
+    unit = typical_value(problem)
 
     def iterates(w: Array) -> Iterates:
         passes = 0
@@ -124,9 +131,3 @@ def _made_convex(hessian: Array) -> Array:
     curvatures, axes, scale = _principal_curvatures(hessian)
     axes = scale[:, None] * axes
     return (axes * np.maximum(np.abs(curvatures), 10 * FLAT)) @ axes.T
-
-
-def _typical_value(objective: Problem | Objective) -> float:
-    if isinstance(objective, Problem):
-        return objective.value(np.zeros(objective.d)) or 1.0
-    return 1.0
