@@ -26,7 +26,7 @@ from helpers.demos.lifetime import replace_earlier_run
 from helpers.demos.panel import Panel
 from helpers.demos.pictures import DPI, SCREEN_DPI, Bundle, as_html, picture_bundle
 from helpers.demos.shading import Shading
-from helpers.demos.style import LOSS_SHADES, use_course_style
+from helpers.demos.style import LOSS_SHADES, style_figures
 
 AnArtist = TypeVar("AnArtist", bound=Artist)
 _CLOSED = "This demo was closed. Run the cell that made it again."
@@ -48,7 +48,7 @@ class LiveFigure:
         size: tuple[float, float] = (10, 3.8),
         **subplots: Any,
     ) -> None:
-        use_course_style()
+        style_figures()
         self.description = description
         self.figure = Figure(figsize=size, dpi=DPI)
         self._canvas = FigureCanvasAgg(self.figure)

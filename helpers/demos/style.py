@@ -1,10 +1,13 @@
 """The colours and type sizes of every figure in the course, live or static."""
 
 from dataclasses import dataclass
+from importlib.resources import files
 from typing import Any
 
 import matplotlib as mpl
 from cycler import cycler
+from IPython import get_ipython
+from IPython.display import display
 from matplotlib.colors import LinearSegmentedColormap
 
 
@@ -35,8 +38,10 @@ class Role:
 
     @property
     def area(self) -> dict[str, Any]:
-        return {"facecolor": (self.colour, 0.3), "edgecolor": self.colour} | {
-            "linestyle": self.linestyle
+        return {
+            "facecolor": (self.colour, 0.3),
+            "edgecolor": self.colour,
+            "linestyle": self.linestyle,
         }
 
 
@@ -91,6 +96,13 @@ _SETTINGS: dict[Any, Any] = {
 }
 
 
-def use_course_style() -> None:
-    """Give every matplotlib figure made from now on the course's look."""
+def style_figures() -> None:
     mpl.rcParams.update(_SETTINGS)
+
+
+def use_course_style() -> None:
+    """Give the course's look to every figure from now on, and in a notebook to its slides."""
+    style_figures()
+    if hasattr(get_ipython(), "kernel"):
+        css = files("helpers.demos").joinpath("page.css").read_text(encoding="utf-8")
+        display({"text/html": f"<style>{css}</style>"}, raw=True)

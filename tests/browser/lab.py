@@ -22,7 +22,11 @@ _MEASURE_SLIDE = """async () => {
     const parts = '.jp-RenderedHTMLCommon, .jp-OutputArea-output, .cm-scroller, mjx-container, pre';
     const hidden = cells.flatMap(cell => [...cell.querySelectorAll(parts)])
         .filter(part => part.clientWidth > 0).map(part => part.scrollWidth - part.clientWidth);
-    return [Math.round(height()), Math.max(0, ...hidden)];
+    const view = cells[0].closest('.jp-WindowedPanel-outer').getBoundingClientRect();
+    const above = Math.max(view.top, 0) - cells[0].getBoundingClientRect().top;
+    const below = cells.at(-1).getBoundingClientRect().bottom - Math.min(view.bottom, innerHeight);
+    const cut = Math.max(above, 0) + Math.max(below, 0);
+    return [Math.round(height()), Math.round(cut), Math.max(0, ...hidden)];
 }"""
 
 
@@ -30,12 +34,13 @@ _MEASURE_SLIDE = """async () => {
 class Slide:
     first_cell: str
     height: int
+    hidden_height: int
     hidden_width: int
 
     @property
     def fits(self) -> bool:
         # A formula's italic overhang can add a few pixels that hide nothing.
-        return 0 < self.height <= SLIDE[1] and self.hidden_width <= 4
+        return 0 < self.height <= SLIDE[1] and self.hidden_height <= 1 and self.hidden_width <= 4
 
 
 def command(page: Page, name: str, **arguments: object) -> None:
@@ -74,8 +79,9 @@ def go_to(page: Page, cell_id: str) -> Locator:
     page.evaluate(
         f"""async id => {{
             const notebook = {_PANEL}.content;
+            notebook.mode = 'command';
             notebook.activeCellIndex = notebook.widgets.findIndex(cell => cell.model.id === id);
-            if (!document.body.dataset.jpDeckMode) await notebook.scrollToCell(notebook.activeCell);
+            if (!document.body.dataset.jpDeckMode) notebook.activeCell.node.scrollIntoView();
         }}""",
         cell_id,
     )
@@ -83,7 +89,7 @@ def go_to(page: Page, cell_id: str) -> Locator:
 
 
 def start_deck(page: Page) -> None:
-    page.evaluate(f"{_PANEL}.content.activeCellIndex = 0")
+    go_to(page, page.evaluate(f"{_PANEL}.content.widgets[0].model.id"))
     command(page, "deck:start")
     page.locator(".jp-deck-mod-onscreen").first.wait_for()
 

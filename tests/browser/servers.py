@@ -55,6 +55,10 @@ def jupyter_server(
             "--LabApp.extension_manager=readonly",
             *options,
         ]
+        # Otherwise a question about news covers a corner of the page.
+        settings = home / "JUPYTER_CONFIG_DIR/lab/user-settings/@jupyterlab/apputils-extension"
+        settings.mkdir(parents=True)
+        (settings / "notification.jupyterlab-settings").write_text('{"fetchNews": "false"}')
         log = home / "server.log"
         with log.open("w") as output:
             process = psutil.Popen(

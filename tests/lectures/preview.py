@@ -87,7 +87,9 @@ def slides(lecture: str, folder: Path, dark: bool = False):
                 label = f"{slide.first_cell}: {slide.height} px high"
                 if not slide.fits:
                     overflowing += 1
-                    label += f", {slide.hidden_width} px too wide: OVERFLOWS"
+                    label += (
+                        f", OVERFLOWS by {slide.hidden_height} px, and {slide.hidden_width} across"
+                    )
                     print(label)
                 picture = page.screenshot(type="jpeg", animations="disabled")
                 tiles.append((label, Image.open(io.BytesIO(picture))))
