@@ -47,7 +47,10 @@ class Loss:
     classification: bool = field(default=True, repr=False)
 
     def __call__(self, t: ArrayLike) -> Array:
-        return self.value(np.asarray(t, dtype=float))
+        t = np.asarray(t, dtype=float)
+        if np.isnan(t).any():  # The 0/1 loss would otherwise count it as a right answer.
+            raise ValueError(f"the argument of the {self.name} loss contains NaN")
+        return self.value(t)
 
     @property
     def smooth(self) -> bool:

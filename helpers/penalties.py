@@ -33,6 +33,8 @@ def lp_norm(w: ArrayLike, p: float) -> float:
 def soft_threshold(z: ArrayLike, t: ArrayLike) -> Array:
     """Move each z towards 0 by t ≥ 0, stopping at 0. This minimises (u - z)²/2 + t·|u|."""
     z, t = np.asarray(z, dtype=float), np.asarray(t, dtype=float)
+    if (t < 0).any():
+        raise ValueError(f"t must not be negative, but holds {t.min():g}")
     return np.maximum(z - t, 0) + np.minimum(z + t, 0)
 
 

@@ -56,9 +56,9 @@ def newton(
             slopes = axes.T @ (gradient / scale)
             fall = float(slopes @ (slopes / np.abs(curvatures)))
             yield w, passes, fall / unit
-            direction = (
-                -axes @ (slopes / (np.abs(curvatures) if line_search else curvatures)) / scale
-            )
+            if line_search:
+                curvatures = np.abs(curvatures)
+            direction = -axes @ (slopes / curvatures) / scale
             t, trials = _backtrack(objective.value, w, direction, fall) if line_search else (1, 1)
             w, passes = w + t * direction, passes + trials
 
