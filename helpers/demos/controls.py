@@ -87,7 +87,7 @@ class LogSlider(_Range):
             min=math.log10(self.low),
             max=math.log10(self.high),
             step=self.step,
-            readout_format=".3~g",
+            readout_format=".3g",
             **_look(self.label),
         )
 
