@@ -3,15 +3,24 @@
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
 from helpers.data._simulation import Seed, check_size, simulated
+from helpers.data._table_errors import TableError
 from helpers.data.dataset import Dataset
-from helpers.data.published import load_or_simulate
+from helpers.data.published import load_or_simulate, read_columns, require, require_numbers
 
 __all__ = ["load_heights", "simulate_heights"]
 
 FILE_NAMES = ("nhanes_height.csv", "heights.csv", "height.csv", "heights.xlsx", "height.xlsx")
+_ALIASES = {"sex": ["gender"], "age_years": ["age"], "height_cm": ["height"]}
+_SEXES = {
+    "female": "female",
+    "f": "female",
+    "woman": "female",
+    "male": "male",
+    "m": "male",
+    "man": "male",
+}
 
 # Mean height (cm) at each age, joined by straight lines. Growth ends in the late teens.
 _AGES = (2, 4, 7, 10, 12, 14, 16, 19, 35, 55, 80)
@@ -25,8 +34,30 @@ def load_heights(*, quiet: bool = False) -> Dataset:
 
 
 def read_heights(path: Path) -> Dataset:
-    table = pd.read_csv(path)[["sex", "age_years", "height_cm"]]
-    return Dataset(table, False, "NHANES height", f"NHANES, read from {path.name}.")
+    everyone = read_columns(path, list(_ALIASES), _ALIASES)
+    table = everyone.dropna()
+    if table.empty:
+        raise TableError(f"{path.name} has no row with all of sex, age and height.")
+    require_numbers(path, table[["age_years", "height_cm"]])
+    sex = table["sex"].astype(str).str.lower().map(_SEXES)
+    age, height = table["age_years"], table["height_cm"]
+    require(path, table["sex"], sex.notna(), "female or male")
+    require(path, age, age.between(0, 125), "an age in years")
+    # Adults measured in inches would pass for small children, were it not for their age.
+    shortest = np.where(age < 12, 30, 90)
+    require(path, height, (height >= shortest) & (height <= 280), "a height in centimetres")
+
+    label, source = f"height ({path.name})", f"Read from {path.name}"
+    if path.name == FILE_NAMES[0]:
+        label = "NHANES height"
+        source = (
+            "US National Center for Health Statistics, National Health and Nutrition Examination "
+            f"Survey 2009-2012, read from {path.name}"
+        )
+    if dropped := len(everyone) - len(table):
+        source += f", without the {dropped:,} of {len(everyone):,} rows that are incomplete"
+    table = table.assign(sex=sex, height_cm=height.astype(float)).reset_index(drop=True)
+    return Dataset(table, False, label, source + ".")
 
 
 def simulate_heights(n: int = 18_035, seed: Seed = 0) -> Dataset:

@@ -3,11 +3,10 @@
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
 from helpers.data._simulation import Seed, check_size, simulated
 from helpers.data.dataset import Dataset
-from helpers.data.published import load_or_simulate
+from helpers.data.published import load_or_simulate, read_columns, require_numbers
 
 __all__ = ["load_power_plant", "simulate_power_plant"]
 
@@ -28,11 +27,13 @@ def load_power_plant(*, quiet: bool = False) -> Dataset:
 
 
 def read_power_plant(path: Path) -> Dataset:
+    table = read_columns(path, COLUMNS)
+    require_numbers(path, table)
     source = (
         "Tüfekci and Kaya (2014), Combined Cycle Power Plant, UCI Machine Learning Repository, "
         f"CC BY 4.0, read from {path.name}."
     )
-    return Dataset(pd.read_csv(path)[list(COLUMNS)], False, "UCI power plant", source)
+    return Dataset(table.astype(float).reset_index(drop=True), False, "UCI power plant", source)
 
 
 def simulate_power_plant(n: int = PUBLISHED_ROWS, seed: Seed = 0) -> Dataset:

@@ -1,10 +1,17 @@
 """Find a published file, or fall back on its simulator, and tell the reader which it was."""
 
 import os
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
+
+from helpers.data._table_errors import TableError, quoted
 from helpers.data.dataset import Dataset
+from helpers.data.grid import read_grid
+from helpers.data.table import table_from_grid
 
 __all__ = ["data_folders"]
 
@@ -44,8 +51,63 @@ def load_or_simulate(
     quiet: bool,
 ) -> Dataset:
     path = find_file(names)
-    dataset = read(path) if path else simulate()
+    try:
+        dataset = read(path) if path else simulate()
+    except TableError as error:
+        raise TableError(
+            f"{error}\nThis loader takes no options: mend {path}, fetch it again, or rename it "
+            "to use simulated data."
+        ) from error
     if not quiet:
         origin = f"from {path}" if path else f"because there is no {names[0]} in data/"
-        print(f"Using {dataset.label} data ({len(dataset.table):,} rows), {origin}.")
+        print(f"Data: {dataset.label} ({len(dataset.table):,} rows), {origin}.")
     return dataset
+
+
+def read_columns(
+    path: Path, names: Sequence[str], aliases: Mapping[str, Sequence[str]] | None = None
+) -> pd.DataFrame:
+    """The named columns of a file, found whatever their letter case, and indexed by line."""
+    # The five sheets of the UCI workbook are five shuffles of one table.
+    sheet = "Sheet1" if path.name == "Folds5x2_pp.xlsx" else None
+    table = table_from_grid(read_grid(path, sheet=sheet))
+    present = {_key(column): column for column in table.columns}
+    found = {}
+    for name in names:
+        keys = [_key(spelling) for spelling in (name, *(aliases or {}).get(name, ()))]
+        if matches := [present[key] for key in keys if key in present]:
+            found[name] = table[matches[0]]
+    require_columns(path, list(found), names, list(table.columns))
+    return pd.DataFrame(found)
+
+
+def _key(name: str) -> str:
+    return re.sub(r"[\W_]", "", name.lower())
+
+
+def require_columns(
+    path: Path, found: Sequence[str], names: Sequence[str], header: Sequence[str]
+) -> None:
+    if lacking := [name for name in names if name not in found]:
+        raise TableError(
+            f"{path.name} lacks the column{'s' * (len(lacking) > 1)} {', '.join(lacking)}. "
+            f"Its header starts with {', '.join(map(quoted, header[:6]))}."
+        )
+
+
+def require(path: Path, column: pd.Series, valid: pd.Series, expected: str) -> None:
+    """Name the first line on which `valid` is false. The index holds the line numbers."""
+    if not valid.all():
+        line = valid.idxmin()
+        seen = "nothing" if pd.isna(column[line]) else quoted(str(column[line]))
+        raise TableError(
+            f"{path.name}, line {line}, column {column.name!r}: expected {expected}, found {seen}."
+        )
+
+
+def require_numbers(path: Path, table: pd.DataFrame) -> None:
+    for name, column in table.items():
+        numbers = pd.to_numeric(column, errors="coerce")
+        require(path, column, np.isfinite(numbers), "a number")
+        if not pd.api.types.is_numeric_dtype(column):
+            raise TableError(f"{path.name}: column {name!r} holds codes, not numbers.")

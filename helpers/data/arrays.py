@@ -1,0 +1,146 @@
+"""From a table of numbers, labels and gaps to the arrays that a learner needs."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from pandas.api.types import is_numeric_dtype
+
+from helpers.data._table_errors import TableError
+from helpers.data.dataset import Dataset
+
+__all__ = ["table_to_arrays"]
+
+MAX_LABELS = 50
+MAX_ENTRIES = 50_000_000
+_IDENTIFIERS = ("id", "row", "index", "eventid")
+
+
+def table_to_arrays(
+    table: pd.DataFrame | Dataset,
+    target: str,
+    *,
+    features: Sequence[str] | None = None,
+    positive: str | float | None = None,
+    quiet: bool = False,
+) -> tuple[NDArray[np.float64], NDArray[np.float64], list[str]]:
+    """Return X (n, d), y (n,) and the d feature names, and print each decision that was taken.
+
+    - Rows without a target are dropped. A target with two values becomes ±1, with +1 for
+      `positive` or else for the later in sorted order. With more, `positive` picks one class.
+    - A text column becomes a 0/1 column for each label but the first, such as "sex=male".
+    - A gap among numbers is filled with the column's median and flagged in "<name> is missing".
+      With the flag, an unpenalised linear fit does not depend on the value that was filled in.
+    - Unless `features` names them, identifiers and constant columns are left out.
+    """
+    table = table.table if isinstance(table, Dataset) else table
+    chosen = [features] if isinstance(features, str) else features
+    names = [name for name in table.columns if name != target] if chosen is None else list(chosen)
+    if not table.columns.is_unique:
+        raise TableError("Two columns of the table have the same name. Rename one.")
+    for name in [target, *names]:
+        if name not in table.columns:
+            raise TableError(f"There is no column {name!r}. The columns are {list(table.columns)}.")
+        if is_numeric_dtype(table[name]) and np.isinf(table[name].astype(float)).any():
+            raise TableError(f"Column {name!r} holds an infinite value.")
+    if target in names:
+        raise TableError(f"{target!r} is the target, so it cannot also be a feature.")
+
+    notes = []
+    known = table[target].notna()
+    if not known.any():
+        raise TableError(f"The target {target!r} has no values.")
+    if not known.all():
+        notes.append(f"Dropped {(~known).sum():,} of {len(table):,} rows: {target!r} is missing.")
+    table = table[known]
+    y = _target(table[target], positive, notes)
+    columns: list[tuple[str, pd.Series]] = []
+    for name in names:
+        if reason := _uninformative(table[name], asked_for=chosen is not None):
+            if chosen is not None:
+                raise TableError(f"Column {name!r} cannot be a feature: {reason}.")
+            notes.append(f"Left out {name!r}: {reason}.")
+        else:
+            columns += _encode(table[name], notes)
+        if len(columns) * len(table) > MAX_ENTRIES:
+            raise TableError(f"X would pass {MAX_ENTRIES:,} entries. Choose fewer with features=.")
+    if not columns:
+        raise TableError(" ".join(["No column is left to use as a feature.", *notes]))
+    if notes and not quiet:
+        print("\n".join(notes))
+    X = np.column_stack([values.to_numpy(float) for _, values in columns])
+    return X, y, [name for name, _ in columns]
+
+
+def _labels(column: pd.Series, notes: list[str]) -> pd.Series:
+    """The column as text, with labels that differ only in letter case given one spelling."""
+    text = column.astype(object).map(str, na_action="ignore")
+    spellings: dict[str, str] = {}
+    found = text.dropna().unique()
+    for label in found:
+        spellings.setdefault(label.casefold(), label)
+    if len(spellings) < len(found):
+        notes.append(f"Merged the labels of {column.name!r} that differ only in letter case.")
+    return text.map({label: spellings[label.casefold()] for label in found})
+
+
+def _target(column: pd.Series, positive: Any, notes: list[str]) -> NDArray[np.float64]:
+    numeric = is_numeric_dtype(column)
+    if not numeric:
+        column = _labels(column, notes)
+    values = sorted(column.unique().tolist(), key=None if numeric else str.casefold)
+    shown = ", ".join(map(repr, values[:6])) + (", ..." if len(values) > 6 else "")
+    if len(values) == 1:
+        raise TableError(
+            f"The target {column.name!r} is always {shown}: there is nothing to learn."
+        )
+    if positive is None and len(values) > 2:
+        if numeric:
+            return column.to_numpy(float, copy=True)
+        raise TableError(
+            f"The target {column.name!r} has {len(values):,} labels ({shown}). To tell one of "
+            f"them from the rest, pass for example positive={values[0]!r}."
+        )
+    if positive is None:
+        positive = values[-1]
+    matches = [v for v in values if v == positive or str(v).casefold() == str(positive).casefold()]
+    if not matches:
+        raise TableError(f"The target {column.name!r} is never {positive!r}, only {shown}.")
+    notes.append(f"y is +1 where {column.name!r} is {matches[0]!r}, and -1 elsewhere.")
+    return np.where(column == matches[0], 1.0, -1.0)
+
+
+def _uninformative(column: pd.Series, asked_for: bool) -> str | None:
+    numeric = is_numeric_dtype(column)
+    distinct = (column if numeric else _labels(column, [])).nunique()
+    if distinct == 0:
+        return "it is empty"
+    if not numeric and distinct > MAX_LABELS:
+        return f"it is text with {distinct:,} different values, and the limit is {MAX_LABELS}"
+    if asked_for:
+        return None
+    if distinct == 1 and column.notna().all():
+        return "it is the same in every row"
+    if distinct == len(column) > 2 and (not numeric or str(column.name).lower() in _IDENTIFIERS):
+        return "it only identifies the row"
+    return None
+
+
+def _encode(column: pd.Series, notes: list[str]) -> list[tuple[str, pd.Series]]:
+    name, gaps = column.name, column.isna()
+    if is_numeric_dtype(column):
+        median = column.astype(float).median()
+        encoded = [(str(name), column.astype(float).fillna(median))]
+        treatment = f"filled with the median, {median:g}, and flagged"
+    else:
+        column = _labels(column, notes)
+        baseline, *others = sorted(column.dropna().unique(), key=str.casefold)
+        encoded = [(f"{name}={label}", column == label) for label in others]
+        notes.append(f"Coded {name!r} as 0/1 columns, one for each label but {baseline!r}.")
+        treatment = "flagged"
+    if gaps.any():
+        encoded.append((f"{name} is missing", gaps))
+        notes.append(f"{name!r} is missing in {gaps.sum():,} of {len(gaps):,} rows: {treatment}.")
+    return encoded
