@@ -40,5 +40,5 @@ def first_fit() -> LiveFigure:
         update,
         n=Integer("number of examples", 3, MOST_EXAMPLES, value=8),
         noise=Slider("noise", 0, 1.5, value=0.8, step=0.05),
-        sample=Integer("which sample", 1, 20, value=1),
+        sample=Integer("which sample", 1, 20, value=5),
     )
