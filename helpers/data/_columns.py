@@ -1,6 +1,7 @@
 """Turn columns of text into columns of numbers or of labels, refusing to guess."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -16,6 +17,7 @@ _MISSING = {"", "na", "n/a", "#n/a", "n.a.", "<na>", "nan", "null", "?", "\\n"}
 _MISSING_AMONG_NUMBERS = {"none", "missing", "-", "--", "–", "—", ".", ".."}
 # Postal codes and account numbers: as numbers they would lose their zeros or their last digits.
 _CODE = re.compile(r"0\d+|\d{16,}")
+_INVISIBLE = str.maketrans("\u00a0", " ", "\u200b\u200e\u200f\u2060\ufeff\u00ad")
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,13 @@ class Column:
         return next((row for row, reading in rows if reading and reading[other] is None), None)
 
 
+def tidy(cell: str) -> str:
+    """Remove the differences that nobody can see, so that labels which look equal are equal."""
+    if not cell.isascii():
+        cell = unicodedata.normalize("NFC", cell).translate(_INVISIBLE)
+    return cell.strip()
+
+
 def classify(
     file: str,
     name: str,
@@ -48,12 +57,13 @@ def classify(
     as_text: bool,
 ) -> Column:
     """A column is numeric when all its filled cells are numbers, and text when under half are."""
-    stripped = [cell if isinstance(cell, StoredNumber) else cell.strip() for cell in raw]
+    stripped = [cell if isinstance(cell, StoredNumber) else tidy(cell) for cell in raw]
     distinct = set(stripped)
     absent = {cell for cell in distinct if cell.lower() in _MISSING or cell in missing}
     labels = distinct - absent
     if labels and "NA" not in missing and all(re.fullmatch("[A-Z]{2}", cell) for cell in labels):
         absent.discard("NA")  # Namibia or North America, among other two-letter codes.
+        as_text = True
     text = Column(file, name, lines, [None if cell in absent else cell for cell in stripped], None)
     if as_text or (all(map(str.isdigit, labels)) and any(map(_CODE.fullmatch, labels))):
         return text

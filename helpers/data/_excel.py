@@ -20,7 +20,7 @@ class StoredNumber(str):
 
 def excel_rows(path: Path, sheet: str | None) -> Iterator[tuple[int, list[str]]]:
     """Yield (row number, cells). A formula gives the value that was saved with it."""
-    valueless = set()
+    valueless: set[str] = set()
     with _open(path, data_only=True) as workbook:
         title = _choose_sheet(path.name, workbook, sheet)
         for number, cells in enumerate(_cells(workbook[title]), start=1):
@@ -74,9 +74,7 @@ def _choose_sheet(name: str, workbook: Any, wanted: str | None) -> str:
         and any(cell.value is not None for row in _cells(sheet) for cell in row)
     ]
     if len(filled) > 1:
-        raise TableError(
-            f"{name} has data on the sheets {filled}. Choose one: sheet={filled[0]!r}."
-        )
+        raise TableError(f"{name} has data on the sheets {filled}. Choose one: sheet=NAME.")
     return filled[0] if filled else workbook.sheetnames[0]
 
 

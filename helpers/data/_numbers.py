@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from helpers.data._excel import StoredNumber
 
-_SIGNS = str.maketrans("−–’\u00a0\u202f\u2009", "--'   ")
+_SIGNS = str.maketrans("−–－’\u00a0\u202f\u2009．，０１２３４５６７８９", "---'   .,0123456789")
 _BARE = re.compile(r"[-+.,0-9]+")
 _UNIT = re.compile(r"([-+]?)([$€£¥₹]?) ?(.*?) ?([$€£¥₹%]?)\Z", re.DOTALL)
 _LONGEST = 400

@@ -99,7 +99,7 @@ def _fetch(file: PublishedFile, copy: Path, target: Path, progressbar: Any) -> N
     except requests.RequestException as error:
         if error.response is not None:
             cause = f"the server answered {error.response.status_code} {error.response.reason}"
-        elif copy.exists() and copy.stat().st_size:
+        elif isinstance(error, requests.exceptions.ChunkedEncodingError):
             cause = "the connection broke part of the way through"
         elif isinstance(error, requests.exceptions.SSLError):
             cause = "the server's certificate could not be verified"

@@ -183,9 +183,9 @@ def _measure(kind: np.ndarray, jets: np.ndarray, rng: np.random.Generator) -> di
     met = np.hypot(1.45 * (1 - visible) * pt, 13 + 0.27 * transverse_mass) * scatter(0.42)
     # The missing energy of a moving resonance points between its decay products.
     central = rng.random(n) < np.where(resonant, 0.93, 0.5) * pt**2 / (pt**2 + 24**2)
-    swing = np.where(central, 1, -1) * np.cos(
-        np.pi / 2 * rng.random(n) ** np.where(central, 1.6, 3.5)
-    )
+    offset = rng.random(n)
+    angle = np.pi / 2 * offset ** np.where(central, 1.6, 3.5) + 0.15 * offset * (1 - offset)
+    swing = np.where(central, 1, -1) * np.cos(angle)
 
     gap = folded(_PROCESSES.jet_gap).clip(max=8.5)
     jet_mass = 132 * np.cosh(gap / 2) * scatter(0.42)

@@ -2,13 +2,12 @@
 
 import os
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 
 import pandas as pd
 
-from helpers.data._columns import classify, to_series
+from helpers.data._columns import classify, tidy, to_series
 from helpers.data._numbers import read_number
 from helpers.data._table_errors import MAX_CELLS, TableError, quoted
 from helpers.data.grid import Grid, read_grid
@@ -138,7 +137,7 @@ def _refuse_data_as_header(where: str, line: int, header: list[str], rows: list[
 
 
 def _names(where: str, header: list[str], rows: list[list[str]]) -> dict[int, str]:
-    cleaned = (" ".join(unicodedata.normalize("NFC", cell).split()) for cell in header)
+    cleaned = (" ".join(tidy(cell).split()) for cell in header)
     names = {place: name for place, name in enumerate(cleaned) if name}
     if repeated := [name for name, count in Counter(names.values()).items() if count > 1]:
         raise TableError(f"{where}: two columns are called {quoted(repeated[0])}. Rename one.")

@@ -1,0 +1,196 @@
+import datetime
+import zipfile
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from helpers.data import TableError, find_header, read_grid, read_table
+
+CLEAN = "town,price,rooms\nLyon,1234.5,2\nNîmes,-0.25,\n"
+EXPECTED = {"town": ["Lyon", "Nîmes"], "price": [1234.5, -0.25], "rooms": [2, np.nan]}
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(content, encoding="utf-8"):
+        if isinstance(content, str):
+            (tmp_path / "t.csv").write_bytes(content.encode(encoding))
+            return tmp_path / "t.csv"
+        workbook = openpyxl.Workbook()
+        for row in content:
+            workbook.active.append(row)
+        workbook.save(tmp_path / "t.xlsx")
+        return tmp_path / "t.xlsx"
+
+    return save
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN,
+        "\ufeff" + CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
+        CLEAN.replace(",", "\t"),
+        CLEAN.replace(",", " | "),
+        CLEAN.replace("\n", ",\n"),
+        CLEAN.replace("\n", "\n\n,,\n"),
+        CLEAN.replace("î", "i\u0302\u200b"),
+        CLEAN.replace("Nîmes", "town,price,rooms\nNîmes"),
+        "Flats\n\n" + CLEAN,
+        "Flats,,\n" + CLEAN,
+        "Flats, 2024\nExported by:,Ada\n" + CLEAN,
+        "# Flats, sold, in France\n" + CLEAN,
+        "sep=;\ntown;price;rooms\nLyon;1234,5;2\nNîmes;-0,25;NA\n",
+        "Flats, sold, 2024\ntown;price;rooms\nLyon;1.234,5;2\nNîmes;−0,25;-\n",
+        "town;price;rooms\nLyon;1\u202f234,50 €;2\nNîmes;-0,25 €;n/a\n",
+        "town;price;rooms\nLyon;1'234.5;2\nNîmes;-2.5E-1;?\n",
+        'town, price, rooms\n"Lyon", "$1,234.50", 2\nNîmes, ($0.25), NULL\n',
+        [["Flats"], [], ["town", "price", "rooms"], ["Lyon", 1234.5, 2], [], ["Nîmes", -0.25]],
+        [[None, "town", "price", "rooms"], [None, "Lyon", "1234,5", 2], [None, "Nîmes", -0.25]],
+    ],
+)
+def test_a_table_as_people_save_it_equals_the_clean_one(content, saved):
+    pd.testing.assert_frame_equal(read_table(saved(content)), pd.DataFrame(EXPECTED))
+
+
+@pytest.mark.parametrize(
+    ("content", "x"),
+    [
+        ("x,y\n1.234,1\n", [1.234]),
+        ("x;y\n1.234;0,5\n", [1234]),
+        ("x;y\n1,234;0,5\n", [1.234]),
+        ('x,y\n"1,234",0.5\n', [1234]),
+        ("x\n1,5\n2,25\n", [1.5, 2.25]),
+        ("x,y\n12.5%,1\n", [0.125]),
+        ("x,y\n007,1\n120,2\n", ["007", "120"]),
+        ("x,y\nNA,1\nZA,2\n", ["NA", "ZA"]),
+        ("x,y\nnone,1\nsome,2\n", ["none", "some"]),
+        (",x\n0,5\n1,6\n", [5, 6]),
+        ([["x", "y"], [1.234, "0,5"]], [1.234]),
+        ([["x"], [datetime.date(2024, 2, 1)]], ["2024-02-01"]),
+    ],
+)
+def test_cells_are_read_in_the_light_of_their_table(content, x, saved):
+    assert read_table(saved(content))["x"].tolist() == x
+
+
+@pytest.mark.parametrize(
+    ("content", "cause", "option", "first_column"),
+    [
+        ("x;y\n1.234;5\n", "line 2.*1.234 or 1234", {"decimal": ","}, [1234]),
+        ('x,y\n"1,234",5\n', "line 2.*1234 or 1.234", {"decimal": "."}, [1234]),
+        ("x,y\n1,1\nlost,2\n", "line 3.*'lost'", {"missing": ["lost"]}, [1, np.nan]),
+        ("x,y\n1,1\n3+,2\n", "line 3", {"text_columns": ["x"]}, ["1", "3+"]),
+        ("x,y\nkg,m\n1,2\n", "line 2", {"skip_lines": [2]}, [1]),
+        ("x,y\na,1\nb,2\nTotal,3\n", "line 4.*summary", {"skip_lines": [4]}, ["a", "b"]),
+        ("x,y\n1,2\n1,5,2,5\n", "line 3 has 4 cells", {"skip_lines": [3]}, [1]),
+        ("x,y,z\n1,2,3\n4,5\n", "line 3 has 2 cells", {"skip_lines": [3]}, [1]),
+        ("1,2\n3,4\n", "holds numbers", {"header_line": 0}, [1, 3]),
+        ("land,2019\nPeru,4\n", "holds numbers", {"header_line": 1}, ["Peru"]),
+        ("x y\n1 2\n3   4\n", "spaces", {"separator": " "}, [1, 3]),
+    ],
+)
+def test_a_doubt_names_the_option_that_settles_it(content, cause, option, first_column, saved):
+    with pytest.raises(TableError, match=cause) as refusal:
+        read_table(saved(content))
+    assert f"{next(iter(option))}=" in str(refusal.value)
+    np.testing.assert_equal(read_table(saved(content), **option).iloc[:, 0].tolist(), first_column)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (" \n,,\n", "is empty"),
+        ("x,y\n", "no rows"),
+        ("x,x\n1,2\n", "two columns are called 'x'"),
+        ("x,,z\n1,2,3\n", "column 2, which has no name"),
+        ("x;y\n1,5;1\n2.5;2\n", "line 3.*another decimal mark"),
+        ("x,y\n5%,1\n7,2\n", "line 3.*same unit"),
+        ('x,y\n"a\nb",1\n"c,2\nd,3\n', "line 4: a quotation mark"),
+        ("x,y\n1,1\n1e999,2\n", "line 3"),
+        ([["x", "y"], [1, "=A2*2"]], "cell B2: the formula has no saved value"),
+    ],
+)
+def test_a_faulty_table_is_refused_with_its_cause(content, cause, saved):
+    with pytest.raises(TableError, match=cause):
+        read_table(saved(content))
+
+
+def test_a_number_can_mark_missing_values(saved):
+    table = read_table(saved("x,y\n-999.0,1\n2.5,-999\n"), missing=[-999])
+    np.testing.assert_equal(table.to_numpy(), [[np.nan, 1], [2.5, np.nan]])
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_another_encoding_must_be_named(encoding, saved):
+    with pytest.raises(TableError, match="CSV UTF-8"):
+        read_table(saved(CLEAN, encoding))
+    assert read_table(saved(CLEAN, encoding), encoding=encoding).town[1] == "Nîmes"
+
+
+def test_the_grid_keeps_every_cell_as_it_stands(saved):
+    grid = read_grid(saved('Class list\n\nid;name\n007;"Doe;\nJ"\n008;  Points\n'))
+    assert grid.rows == [
+        ["Class list"],
+        [],
+        ["id", "name"],
+        ["007", "Doe;\nJ"],
+        ["008", "  Points"],
+    ]
+    assert (grid.lines, grid.separator, find_header(grid)) == ([1, 2, 3, 4, 6], ";", 2)
+
+
+def test_a_workbook_keeps_shown_zeros_and_asks_which_sheet(saved):
+    path = saved([["id"], [42]])
+    workbook = openpyxl.load_workbook(path)
+    workbook.active["A2"].number_format = "00000"
+    workbook.create_sheet("Notes").append(["hello"])
+    workbook.save(path)
+    with pytest.raises(TableError, match=r"Notes.*sheet="):
+        read_grid(path)
+    assert read_grid(path, sheet="Sheet").rows == [["id"], ["00042"]]
+
+
+def test_files_past_the_limits_or_of_another_kind_are_refused(tmp_path, saved):
+    with (tmp_path / "big.csv").open("wb") as file:
+        file.truncate(100_000_001)
+    with zipfile.ZipFile(tmp_path / "packed.xlsx", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as z:
+        z.writestr("sheet.xml", bytes(100_000_001))
+    for name in ("old.xls", "text.xlsx"):
+        (tmp_path / name).write_text(CLEAN)
+    saved(("1," * 4999 + "1\n") * 1001)
+    for name, cause in {
+        "big.csv": "100 MB",
+        "packed.xlsx": "100 MB",
+        "t.csv": "5,000,000 cells",
+        "old.xls": "Save it as .xlsx",
+        "text.xlsx": "cannot be opened",
+        "absent.csv": "no file",
+    }.items():
+        with pytest.raises(TableError, match=cause):
+            read_table(tmp_path / name)
+
+
+@given(
+    st.lists(st.tuples(*[st.integers(-(10**8), 10**8)] * 2), min_size=1, max_size=6),
+    st.sampled_from(",;\t"),
+    st.sampled_from([".", ",", ".,", ",.", ", "]),
+    st.integers(0, 4),
+)
+def test_numbers_are_never_misread(tmp_path_factory, rows, separator, marks, places):
+    values = np.array(rows) / 10**places
+    style = str.maketrans({".": marks[0], ",": marks[1:]})
+    cells = [[f"{value:,.{places}f}".translate(style) for value in row] for row in values]
+    path = tmp_path_factory.mktemp("numbers") / "t.csv"
+    pd.DataFrame(cells, columns=["x", "y"]).to_csv(path, sep=separator, index=False)
+    np.testing.assert_array_equal(read_table(path, decimal=marks[0]), values)
+    if (separator, marks) != (",", ",."):  # Between commas, a bare 1.234 has a decimal point.
+        try:
+            np.testing.assert_array_equal(read_table(path), values)
+        except TableError as error:
+            assert "decimal=" in str(error)
