@@ -1,0 +1,40 @@
+"""The `mlcourse` command. Each command imports what it needs, so that `--help` is instant."""
+
+import sys
+
+import typer
+
+from classroom import commands
+from classroom.console import err, printable
+from classroom.errors import CourseError
+from classroom.grading import commands as grading
+
+app = typer.Typer(
+    help="Run the course in this folder: release, collect, grade and give back.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+_PANELS = {
+    "Start": [commands.init, commands.demo, commands.data],
+    "Hand out": [commands.release],
+    "Grade": [grading.grade, grading.marks, grading.waive],
+}
+for panel, functions in _PANELS.items():
+    for function in functions:
+        app.command(rich_help_panel=panel)(function)
+
+
+def main() -> None:
+    try:
+        app(prog_name="mlcourse")
+    except CourseError as error:
+        _fail(str(error))
+    except OSError as error:
+        _fail(f"{error}. What was saved before is untouched; mend the cause and run it again.")
+
+
+def _fail(message: str) -> None:
+    err.print(printable(f"Error: {message}"), style="red", soft_wrap=True)
+    sys.exit(1)

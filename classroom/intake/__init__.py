@@ -1,0 +1,1 @@
+"""What comes in: rosters, deadlines and submissions."""

@@ -1,0 +1,1 @@
+"""What goes out: a course folder, releases, handouts, the site and Gradescope bundles."""

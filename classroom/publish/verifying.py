@@ -1,0 +1,105 @@
+"""Before a release, the model answers must earn full marks, with or without the skipped cells."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Mapping
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from classroom.course import Course
+from classroom.errors import CourseError
+from classroom.grading.assignment import describe
+from classroom.grading.confinement import why_unavailable
+from classroom.grading.pool import grade_all
+from classroom.notebooks import (
+    Notebook,
+    grade_id,
+    grading_of,
+    is_skipped,
+    is_test,
+    parse_notebook,
+    read_notebook,
+)
+from classroom.verdicts import verdict_record
+
+KERNEL_CELL_SECONDS = 300
+
+
+def verify(
+    course: Course,
+    name: str,
+    templates: Mapping[str, Notebook],
+    waived: frozenset[str],
+    thorough: bool,
+) -> None:
+    """`thorough` also runs every cell in a real kernel, as a student or stock nbgrader would."""
+    for notebook_name, template in templates.items():
+        language = template["metadata"].get("kernelspec", {}).get("language", "python")
+        if language != "python":
+            raise CourseError(f"{notebook_name}.ipynb is in {language}; use stock nbgrader for it.")
+    with tempfile.TemporaryDirectory(prefix="mlcourse-") as scratch:
+        folder = shutil.copytree(course.source / name, Path(scratch) / name)
+        if hasattr(os, "fork"):
+            _verify_in_grader(course, name, templates, waived, folder)
+        for path in sorted(folder.glob("*.ipynb")):
+            skips = any(is_skipped(cell) for cell in read_notebook(path)["cells"])
+            if not hasattr(os, "fork"):
+                _verify_in_kernel(path, waived, skipping=True)
+            if thorough and skips:
+                _verify_in_kernel(path, waived, skipping=False)
+
+
+def _verify_in_grader(
+    course: Course,
+    name: str,
+    templates: Mapping[str, Notebook],
+    waived: frozenset[str],
+    folder: Path,
+) -> None:
+    assignment = describe(course, name, templates, why_unavailable() is None, waived)
+    with closing(grade_all(assignment, {"model": folder}, jobs=1)) as results:
+        result = next(results)
+    if result.failed:
+        raise CourseError(f"The model answers of {name} cannot be graded. {result.notes[0]}")
+    for notebook, scores in result.scores.items():
+        for cell in parse_notebook(result.files[f"{notebook}.ipynb"])["cells"]:
+            if is_test(cell) and grade_id(cell) not in waived:
+                _require_full(f"{notebook}.ipynb", cell, scores[str(grade_id(cell))], "")
+
+
+def _verify_in_kernel(path: Path, waived: frozenset[str], skipping: bool) -> None:
+    import nbformat
+    from nbclient import NotebookClient
+    from nbgrader.utils import determine_grade
+
+    notebook = nbformat.read(path, 4)
+    notebook.cells = [cell for cell in notebook.cells if not (skipping and is_skipped(cell))]
+    place = {"metadata": {"path": str(path.parent)}}
+    client = NotebookClient(notebook, timeout=KERNEL_CELL_SECONDS, resources=place)
+    client.allow_errors = True
+    client.execute(stderr=subprocess.DEVNULL)
+    for cell in notebook.cells:
+        if is_test(cell) and grade_id(cell) not in waived:
+            try:
+                points = determine_grade(cell)[0]
+            except ValueError:  # nbgrader refuses more points than the cell is worth.
+                points = float(cell.outputs[-1].data["text/plain"])
+            _require_full(path.name, cell, points, "" if skipping else " when every cell is run")
+
+
+def _require_full(file: str, cell: Any, points: float | None, condition: str) -> None:
+    maximum = grading_of(cell)["points"]
+    if points == maximum:
+        return
+    verdict = verdict_record(cell)
+    errors = [
+        f"{o['ename']}: {o['evalue']}" for o in cell["outputs"] if o["output_type"] == "error"
+    ]
+    cause = verdict["message"] if verdict else " ".join(errors)
+    raise CourseError(
+        f"In {file}, the model answer earns {points:g} of {maximum:g} points in {grade_id(cell)}"
+        f"{condition}. {cause} Nothing was changed; mend the answer, the test or its points."
+    )

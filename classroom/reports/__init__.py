@@ -1,0 +1,1 @@
+"""Marks, feedback, the class report and grade files."""

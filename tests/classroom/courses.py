@@ -1,0 +1,48 @@
+"""Courses and submissions for tests to work on."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from classroom.course import Course
+from classroom.notebooks import notebook_bytes
+from classroom.reports.marks import read_marks
+
+
+def run(folder, program, *args, check=True, **options):
+    """Run `mlcourse` or `nbgrader` as a user would, in `folder`."""
+    folder = Path(getattr(folder, "root", folder))
+    command = [shutil.which(program, path=Path(sys.executable).parent), *map(str, args)]
+    # nbgrader keeps a student's earlier submissions in Jupyter's data folder.
+    jupyter = {"JUPYTER_DATA_DIR": str(folder / ".mlcourse" / "jupyter"), "COLUMNS": "200"}
+    environment = os.environ | jupyter | options.pop("env", {})
+    done = subprocess.run(
+        command, cwd=folder, env=environment, capture_output=True, text=True, **options
+    )
+    assert not check or done.returncode == 0, done.stdout + done.stderr
+    return done
+
+
+def copy_course(course, folder):
+    shutil.copytree(course.root, folder, symlinks=True)
+    return Course.at(folder)
+
+
+def configure(course, *lines):
+    with (course.root / "nbgrader_config.py").open("a") as file:
+        file.write("\n".join(["", *lines, ""]))
+    return Course.at(course.root)
+
+
+def submit(course, student, work, name="ps1.ipynb", assignment="ps1"):
+    """`work` is a notebook or the bytes of a file."""
+    path = course.submitted / student / assignment / name
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(work if isinstance(work, bytes) else notebook_bytes(work))
+    return path
+
+
+def marks_of(course, assignment="ps1"):
+    return {mark.student: mark for mark in read_marks(course, assignment)}
