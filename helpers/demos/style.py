@@ -104,5 +104,8 @@ def use_course_style() -> None:
     """Give the course's look to every figure from now on, and in a notebook to its slides."""
     style_figures()
     if hasattr(get_ipython(), "kernel"):
-        css = files("helpers.demos").joinpath("page.css").read_text(encoding="utf-8")
-        display({"text/html": f"<style>{css}</style>"}, raw=True)
+        css, script = (
+            (files("helpers.demos") / name).read_text(encoding="utf-8")
+            for name in ("page.css", "page.js")
+        )
+        display({"text/html": f"<style>{css}</style><script>{script}</script>"}, raw=True)

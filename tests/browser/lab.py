@@ -94,6 +94,23 @@ def start_deck(page: Page) -> None:
     page.locator(".jp-deck-mod-onscreen").first.wait_for()
 
 
+def showing(page: Page) -> list[str]:
+    """The ids of the cells that the deck shows now."""
+    return page.evaluate(
+        f"""{_PANEL}.content.widgets.filter(cell => cell.hasClass('jp-deck-mod-visible'))
+            .map(cell => cell.model.id)"""
+    )
+
+
+def press(page: Page, key: str) -> list[str]:
+    """Press a key that turns the deck, and return the ids of the cells that it then shows."""
+    visible = "[...document.querySelectorAll('.jp-deck-mod-visible')].map(c => c.innerText).join()"
+    before = page.evaluate(visible)
+    page.keyboard.press(key)
+    page.wait_for_function(f"before => {visible} !== before", arg=before, timeout=20_000)
+    return showing(page)
+
+
 def slides(page: Page) -> Iterator[Slide]:
     """Turn to each slide of a started deck, with all its fragments shown and its folds open."""
     cells = page.evaluate(
