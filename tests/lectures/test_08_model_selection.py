@@ -1,0 +1,140 @@
+"""The numbers and claims of lecture 8."""
+
+import numpy as np
+import pytest
+
+from helpers.data import true_cosine
+from helpers.demos.model_selection._fold_experiment import (
+    five_features,
+    least_squares_estimates,
+    majority_estimates,
+)
+from helpers.features import polynomial_features
+from helpers.metrics import mse
+from helpers.validation import cross_validate
+from tests.lectures.captions import bold_numbers, labelled_line
+
+
+def test_the_optimism_is_as_derived(lecture):
+    assert lecture.says(r"the optimism is $2\sigma^2 d/n$, whatever the bias")
+    for d, measured in lecture["optimism"].items():
+        assert measured == pytest.approx(2 * 0.01 * d / 30, rel=0.05)
+
+
+def test_six_points_give_a_noisy_estimate(lecture):
+    assert lecture.says("which is 58% for $m = 6$")
+    means = np.mean(np.random.default_rng(0).standard_normal((100_000, 6)) ** 2, axis=1)
+    assert round(means.std(), 2) == 0.58
+
+
+def test_one_split_is_a_lottery(lecture):
+    def wins(held_out):
+        bars = lecture.demo("split-lottery").set(held_out=held_out).axes[2].patches[0]
+        return bars.get_xy()[1:40:4, 1]
+
+    assert lecture.says("In fewer than a quarter of them. Every degree from 2 to 9 wins some split")
+    assert wins(6).sum() == 100
+    assert wins(6).max() < 25
+    assert list(np.flatnonzero(wins(6))) == list(range(2, 10))
+    assert lecture.says("a clearer vote, for degree 3")
+    assert 50 < wins(20)[3] < lecture.demo("split-lottery").axes[2].get_ylim()[1]
+
+
+def test_cross_validation_ranks_the_three_polynomials(lecture):
+    assert lecture.says("Degree 4 beats the line by a factor of about 10")
+    cv = lecture["cv"]
+    assert 8 < cv[1] / cv[4] < 13
+    assert cv[15] > cv[1]
+
+
+def test_leave_one_out_needs_one_fit(lecture):
+    run = lecture.cell("shortcut-solution")
+    assert run["shortcut"] == pytest.approx(run["refitted"])
+
+
+def test_few_folds_are_pessimistic_and_more_variable(lecture):
+    median, spread = lecture["measured"]["median"] / lecture["truth"], lecture["measured"]["spread"]
+    assert lecture.says("pessimistic by more than 30%, and ten folds by less than 10%")
+    assert median[2] > 1.3
+    assert 1 < median[10] < 1.1
+    assert lecture.says("with two folds it is more than twice that of leave-one-out")
+    assert spread[2] > 2 * spread[30]
+
+
+@pytest.mark.parametrize("k", [2, 7, 16, 30])
+def test_the_demos_shortcuts_equal_refitting(lecture, k):
+    def vote(_, y_train):
+        return lambda X_new: np.full(len(X_new), np.sign(y_train.sum()))
+
+    def half_for_a_tie(y, predicted):
+        return np.mean(1 - y * predicted) / 2
+
+    rng = np.random.default_rng(k)
+    X, y = rng.standard_normal((30, 5)), rng.standard_normal(30)
+    fold = np.arange(30) % k
+    folds = [(np.flatnonzero(fold != j), np.flatnonzero(fold == j)) for j in range(k)]
+    refitted = cross_validate(lecture["fit"], mse, X, y, folds)
+    assert least_squares_estimates(X[None], y[None])[k - 2, 0] == pytest.approx(refitted)
+    voted = cross_validate(vote, half_for_a_tie, X, np.sign(y), folds)
+    assert majority_estimates(np.sign(y)[None])[k - 2, 0] == pytest.approx(voted)
+
+
+def test_the_experiment_agrees_with_the_known_error_of_gaussian_regression():
+    def expected(n):
+        return 1 + 5 / (n - 5 - 1)
+
+    experiment = five_features(np.random.default_rng(0))
+    assert experiment.truth == pytest.approx(expected(30), rel=0.02)
+    assert experiment.estimates[0].mean() == pytest.approx(expected(15), rel=0.04)
+
+
+def test_the_spread_depends_on_the_learner(lecture):
+    def spreads(learner):
+        live = lecture.demo("how-many-folds")
+        return [bold_numbers(live.set(learner=learner, k=k))[1] for k in (2, 30)]
+
+    assert lecture.says("from 24% to 42%. For five features it falls from 49% to 28%")
+    assert spreads("majority vote on coin tosses") == [24, 42]
+    assert spreads("least squares, 5 features") == [49, 28]
+    assert lecture.says("It reports 100%")
+    assert majority_estimates(np.repeat([[-1.0, 1.0]], 15, axis=1))[-1, 0] == 1
+
+
+def test_degrees_three_to_six_tie(lecture):
+    assert lecture.says("These folds choose degree 3")
+    assert lecture.says("degrees 3 to 6 lie within one bar of each other")
+    assert lecture["best"] == 3
+    assert np.ptp(lecture["mean"][3:7]) < lecture["standard_error"][3:7].min()
+
+
+def test_the_winner_is_lucky(lecture):
+    assert lecture.says("About 35%, and then about 50%")
+    errors = [lecture[name][lecture["winner"]] for name in ("validation_error", "test_error")]
+    assert errors == pytest.approx([0.35, 0.5], abs=0.025)
+
+
+def test_only_held_out_points_choose_a_sensible_width(lecture):
+    assert lecture.says("from about 8 GeV with 15 training points to 2.5 GeV with 240")
+    for size, width in [("15", 7.9), ("240", 2.5)]:
+        live = lecture.demo("kernel-width").set(size=size)
+        assert bold_numbers(live)[2] == width
+        assert np.all(np.diff(labelled_line(live, "training")[1]) < 0)
+
+
+def test_the_plain_sum_underflows(lecture):
+    assert "plain sum: 0.0" in lecture.cell("log-sum-exp").text
+    assert "-4999.69" in lecture.cell("log-sum-exp").text
+
+
+def test_selecting_before_splitting_leaks(lecture):
+    assert lecture.says("Selecting first reports an error below 20%")
+    assert lecture["leaky"] < 0.2
+    assert lecture["honest"] == pytest.approx(0.5, abs=0.05)
+
+
+def test_twins_leak(lecture):
+    run = lecture.cell("twins-solution")
+    assert lecture.says("more than ten times smaller")
+    assert run["doubled"] < run["original"] / 10
+    predicted = run["fit"](run["X_twice"], run["y_twice"])(polynomial_features(run["grid"], 13))
+    assert run["doubled"] < mse(true_cosine(run["grid"]), predicted) / 10
