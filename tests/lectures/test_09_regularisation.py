@@ -1,0 +1,146 @@
+"""The numbers and claims of lecture 9."""
+
+import numpy as np
+import pytest
+
+from helpers.demos.regularisation.lp_ball import GRAM, constrained_minima
+from helpers.penalties import lp_norm, soft_threshold
+from helpers.solvers import fit_elastic_net, fit_lasso, fit_ridge, lasso_lam_max, ridge_filter
+from tests.lectures.captions import bold_numbers, labelled_line
+
+
+def test_noise_gets_the_largest_weights(lecture):
+    s, component = lecture["s"], lecture["component"]
+    assert lecture.says("The singular values span eleven powers of ten")
+    assert round(np.log10(s[0] / s[-1])) == 11
+    assert component[:3].min() > 0.9
+    assert component[5:].max() < 0.3
+    assert np.argmax(component / s) == 14
+
+
+def test_the_closed_form_the_filter_and_the_intercept_agree(lecture):
+    X, y, U, s, Vt = (lecture[name] for name in ("X", "y", "U", "s", "Vt"))
+    w, b = fit_ridge(X + 5, y, 0.1)
+    assert np.linalg.solve(X.T @ X + 3 * np.eye(15), X.T @ y) == pytest.approx(w)
+    assert (ridge_filter(s, 3) * (U.T @ y)) @ Vt == pytest.approx(w)
+    assert b == pytest.approx(y.mean() - 5 * w.sum())
+
+
+def test_a_small_penalty_tames_degree_fifteen(lecture):
+    assert lecture.says(
+        "the test error is 0.012, as good as that of degree 4, and no weight exceeds 3"
+    )
+    live = lecture.demo("tame")
+    _, test, largest = bold_numbers(live)
+    assert (live.values["lam"], round(test, 3)) == (1e-4, 0.012)
+    assert largest < 3
+    assert np.diff(labelled_line(live, "training")[1]).min() > -1e-7
+
+
+def test_the_narrow_dips_are_the_wild_end_changing_sides(lecture):
+    assert lecture.says("the wild end of the curve swings past the truth")
+    live = lecture.demo("tame")
+    lams, test = labelled_line(live, "test")
+    dip = lams[test[lams < 1e-18].argmin()]
+    before, after = (labelled_line(live.set(lam=dip * f), "ridge")[1][-1] for f in (0.1, 10))
+    assert before * after < -1
+
+
+def test_a_large_penalty_gives_a_constant_and_not_a_parabola(lecture):
+    assert lecture.says("its degree is still 15")
+    assert np.abs(lecture.cell("still-fifteen")["w"]).min() > 1e-3
+    _, curve = labelled_line(lecture.demo("tame").set(lam=1000), "ridge")
+    assert curve == pytest.approx(lecture["y"].mean(), abs=0.02)
+
+
+def test_the_filter(lecture):
+    assert lecture.says("The shares add up to 5.0")
+    assert bold_numbers(lecture.demo("filter-directions"))[0] == 5.0
+    s = np.linspace(0.01, 10, 1000)
+    assert (s[ridge_filter(s, 4).argmax()], ridge_filter(s, 4).max()) == pytest.approx((2, 1 / 4))
+
+
+def test_the_best_alpha_is_noise_over_signal(lecture):
+    assert lecture.says(r"$\alpha = \sigma^2/\theta^2$")
+    s, theta, sigma, alphas = 0.7, 2.0, 1.0, np.linspace(0.05, 1, 20)
+    component = s * theta + sigma * np.random.default_rng(0).standard_normal(50_000)
+    errors = [np.mean((ridge_filter(s, alpha) * component - theta) ** 2) for alpha in alphas]
+    assert alphas[np.argmin(errors)] == pytest.approx(sigma**2 / theta**2)
+
+
+def test_units_matter(lecture):
+    run = lecture.cell("units-solution")
+    assert lecture.says("both have an effect of about 0.9")
+    assert list(run["raw"].round(1)) == [0.9, 0]
+    assert list(run["scaled"].round(1)) == [0.9, 0.9]
+
+
+@pytest.mark.parametrize(
+    ("fit", "p", "lam"), [(fit_lasso, 1, 2.5), (fit_lasso, 1, 0.5), (fit_ridge, 2, 1)]
+)
+def test_the_ball_and_the_penalty_give_the_same_weights(fit, p, lam):
+    root, centre = np.linalg.cholesky(GRAM).T, np.array([1.9, 0.7])
+    X = np.sqrt(2) * np.vstack([root, -root])  # Centred, with XᵀX/n = GRAM.
+    w, _ = fit(X, X @ centre, lam)
+    (touching,) = constrained_minima(centre, p, np.array([lp_norm(w, p)]))
+    assert touching == pytest.approx(w, abs=0.01)
+    assert list(touching == 0) == list(w == 0)
+
+
+def test_only_corners_hold_the_contact(lecture):
+    def contact(**setting):
+        return list(labelled_line(lecture.demo("lp-ball").set(**setting), "best in the ball").flat)
+
+    assert contact(angle=5) == contact(angle=20) == [1, 0]
+    assert 0 < contact(p=2, angle=5)[1] < contact(p=2, angle=20)[1]
+    assert (contact(p=0.5, angle=44), contact(p=0.5, angle=46)) == ([1, 0], [0, 1])
+
+
+@pytest.mark.parametrize("lam2", [0, 0.3])
+def test_the_derived_iteration_solves_the_problem(lecture, lam2):
+    Z, target, w = lecture["Z"], lecture["target"], np.zeros(10)
+    step = 1 / (2 * np.linalg.norm(Z, 2) ** 2 / len(Z) + 2 * lam2)
+    for _ in range(1000):
+        gradient = -2 * Z.T @ (target - Z @ w) / len(Z) + 2 * lam2 * w
+        w = soft_threshold(w - step * gradient, step * 0.15)
+    assert w == pytest.approx(fit_elastic_net(Z, target, 0.15, lam2)[0], abs=1e-6)
+
+
+def test_the_forces_balance(lecture):
+    assert lecture.says("Five weights are exactly zero")
+    w, pull = lecture.cell("forces")["w"], lecture["pull"]
+    assert np.sum(w == 0) == 5
+    assert np.abs(pull[w == 0]).max() < 0.15
+    assert pull[w != 0] == pytest.approx(0.15 * np.sign(w[w != 0]))
+
+
+def test_the_paths(lecture):
+    Z, target, names = lecture["Z"], lecture["target"], lecture["names"]
+    assert lecture.says("have a correlation of 0.9, and least squares gives `s1` the largest")
+    assert round(np.corrcoef(Z.T)[4, 5], 1) == 0.9
+    plain = np.linalg.lstsq(Z, target)[0]
+    assert names[np.abs(plain).argmax()] == "s1"
+    assert plain[4] * plain[5] < 0
+    assert lecture.says(r"`bmi` and `s5`, and nothing is left beyond $\lambda_{\max} = 1.17$")
+    assert list(names[fit_lasso(Z, target, 0.8)[0] != 0]) == ["bmi", "s5"]
+    assert round(lasso_lam_max(Z, target), 2) == 1.17
+    assert "no feature" in lecture.demo("paths").set(lam=1.26).caption
+    assert "10 of 10" in lecture.demo("paths").set(lam=100, mix=0).caption
+    _, s3 = labelled_line(lecture.demo("paths"), "s3")
+    assert s3.min() < 0 < s3.max()
+
+
+def test_the_elastic_net_shares_between_twins(lecture):
+    run = lecture.cell("twins-solution")
+    assert lecture.says("The elastic net gives each about 0.4 every time")
+    assert run["net"] == pytest.approx(0.4, abs=0.06)
+    dropped = run["lasso"] == 0
+    assert dropped.any(axis=0).all()
+    assert dropped.any(axis=1).mean() > 0.7
+
+
+def test_cross_validation_finds_a_shorter_model(lecture):
+    assert lecture.says("the best penalty gains less than 1%")
+    assert lecture["mean"].min() > 0.99 * lecture["mean"][0]
+    assert lecture.says("keeps five of the ten features")
+    assert lecture["kept"][lecture["simplest"]] == 5
