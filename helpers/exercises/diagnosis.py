@@ -49,15 +49,19 @@ def diagnose(trials: Sequence[Trial]) -> Finding:
     """The mistake that explains all of `trials`, those that passed as well as those that failed."""
     failed = [trial for trial in trials if not trial.passed]
     shown = next((trial for trial in failed if not trial.hidden), failed[0])
+    tiers = [t.wrong.share for t in failed if t.wrong and t.wrong.share is not None]
+    if len(tiers) == len(failed):  # The lowest tier sets the points, so it is the one to report.
+        shown = failed[tiers.index(min(tiers))]
     exercise = shown.exercise
     if known := _known_mistake(trials, failed):
         return Finding(shown, known.id, known.message, known.lesson)
+    # A result in a lower tier is valid, so no generic slip explains it.
+    if shown.wrong and shown.wrong.share is not None:
+        return Finding(shown, None, "does not reach the top tier.", exercise.lesson)
     if generic := generic_mistake(trials, shown):
         return Finding(shown, *generic, exercise.lesson)
     if shown.raised:
         return Finding(shown, None, f"raises `{shown.raised}`.", exercise.lesson)
-    if shown.wrong and shown.wrong.share is not None:
-        return Finding(shown, None, "does not reach the top tier.", exercise.lesson)
     message = "gives a wrong result, and it matches no mistake that this check knows."
     return Finding(shown, None, message, exercise.lesson)
 
