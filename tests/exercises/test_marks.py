@@ -68,6 +68,12 @@ def test_wrong_answers_written_another_way_get_the_right_name_and_share(exercise
 def test_constants_earn_nothing(exercise):
     first = make_cases(exercise.cases, exercise.name)[0]
     result = model_answer(exercise)(*copy.deepcopy(first.args))
+    if callable(result):
+        # A trained model is judged on new data, and rightly earns what it scores there. The
+        # constant of this kind is a model that gives the same predictions for any data.
+        predictions = result(first.args[0])
+        assert grade(exercise, lambda *args: lambda X: np.resize(predictions, len(X))).points == 0
+        result = predictions
     for constant in (result, 0, 1.0, float("nan"), None):
         assert grade(exercise, lambda *args, constant=constant: constant).points == 0
 
