@@ -1,0 +1,121 @@
+"""The numbers and claims of lecture 4."""
+
+import re
+
+import numpy as np
+import pytest
+
+from helpers.demos.gradient_descent._bowl import ALONG
+from helpers.demos.stochastic_optimisation.race import results
+from helpers.solvers import fit_line
+from tests.lectures.captions import bold_numbers, labelled_line
+
+
+def test_one_pass_of_sgd_nearly_fits_the_plant(lecture):
+    assert lecture.says("out by hundreds of megawatts, while SGD is within 2% of the least RMSE")
+    least = lecture["plant"].value(lecture["best"]) ** 0.5
+    assert 200 < lecture["exact"].value ** 0.5 < 1000
+    assert lecture["rough"].value ** 0.5 < 1.02 * least
+    assert lecture["exact"].passes == lecture["rough"].passes == 1
+
+
+def test_sgd_leads_and_is_overtaken(lecture):
+    assert lecture.says("SGD leads after one pass, and descent after six")
+    demo = lecture.demo("paths-demo")
+    descent, sgd = bold_numbers(demo)
+    assert descent < sgd / 100
+    descent, sgd = bold_numbers(demo.set(read=40))
+    assert sgd < descent / 3
+    assert "too long" in demo.set(step=1).caption
+
+
+@pytest.mark.parametrize("step", [0.003, 0.03, 0.3])
+def test_no_step_size_rescues_the_flipped_sign(lecture, step):
+    demo = lecture.demo("paths-demo").set(flip=True, step=step, read=0)
+    start = bold_numbers(demo)[1]
+    demo.set(read=240)
+    assert "over a million" in demo.caption or bold_numbers(demo)[1] > 2 * start
+
+
+def test_the_noise_floor_is_the_predicted_one(lecture):
+    assert lecture.says("to within 15%") and lecture.says("about four times as high")
+    floors, plant = lecture["floors"], lecture["plant"]
+    for step, floor in floors.items():
+        assert floor == pytest.approx(step * lecture["sigma2"] / 4, rel=0.15)
+    assert round(floors[0.008] / floors[0.002]) == 4
+    assert lecture["row_gradients"][7] == pytest.approx(plant.gradient(lecture["best"], [7]))
+
+
+def test_the_slopes_of_the_schedules(lecture):
+    assert lecture.says("a slope within 0.1 of $-1/2$")
+    slopes = lecture["schedule_slopes"]
+    assert slopes["1/√k"] == pytest.approx(-0.5, abs=0.1)
+    assert abs(slopes["constant"]) < 0.05 and -0.2 < slopes["1/k"] < 0
+
+
+def test_only_variance_reduction_changes_the_slope(lecture):
+    assert lecture.says("from about $-1/2$ to $-1$ or a little steeper")
+    slopes, runs = lecture["order_slopes"], lecture["contenders"]
+    for name in ["SGD", "batches of 16", "SGD with momentum"]:
+        assert slopes[name] == pytest.approx(-0.5, abs=0.1)
+    for name in ["SVRG", "SAGA"]:
+        assert -1.25 < slopes[name] < -0.95
+    assert np.all(runs["batches of 16"][1] < runs["SGD"][1] / 2)
+    assert runs["SGD with momentum"][1] == pytest.approx(runs["SGD"][1], rel=0.15)
+
+
+def test_the_two_tasks(lecture):
+    assert lecture.says("It prints 4, 6, 5, 6 and 6")
+    assert [float(w) for w in lecture.cell("mean-solution").text.split()] == [4, 6, 5, 6, 6]
+    assert lecture.says("close to 1, 0.1 and 0.01")
+    shares = lecture.cell("batch-solution")["shares"]
+    assert shares == pytest.approx({1: 1, 10: 0.1, 100: 0.01}, rel=0.1)
+
+
+def test_batches_and_schedules_lower_the_gap(lecture):
+    def read(**setting):
+        demo = lecture.demo("batch-demo").set(**setting)
+        return *bold_numbers(demo), labelled_line(demo, "predicted noise floor")[1, -1]
+
+    assert lecture.says("The predicted floor falls 16-fold, and the run costs 16 passes")
+    gap, passes, floor = read()
+    assert passes == 1 and floor < gap < 2 * floor
+    assert read(batch=16) == pytest.approx((gap / 16, 16, floor / 16), rel=0.2)
+    for schedule in ["1 / √(1 + k/10)", "1 / (1 + k/10)"]:
+        lower, passes, _ = read(schedule=schedule)
+        assert lower < gap / 3 and passes == 1
+    assert "too short" not in lecture.demo("batch-demo").set(first=0.25).caption
+    assert "too short" in lecture.demo("batch-demo").set(first=0.01, schedule=schedule).caption
+
+
+def test_momentum_has_a_best_value(lecture):
+    assert lecture.says(f"here {(1 - 50**-0.5) ** 2:.2f}")
+    demo = lecture.demo("momentum-demo")
+    gap = {beta: bold_numbers(demo.set(beta=beta))[1] for beta in (0, 0.6, 0.74, 0.86, 0.98)}
+    assert min(gap, key=gap.get) == 0.74 and gap[0.98] > gap[0]
+    for beta, words, passes_it in [(0.7, "creeps up", False), (0.8, "rolls past", True)]:
+        assert words in demo.set(beta=beta).caption
+        assert np.any(ALONG @ labelled_line(demo, "with momentum") > 0) == passes_it
+    assert "diverges" in demo.set(beta=0.2, step=3).caption and "over a million" in demo.caption
+
+
+def test_who_wins_the_race(lecture):
+    def leader(**setting):
+        return re.search(r"\*\*(.*?)\*\*", lecture.demo("race-demo").set(**setting).caption)[1]
+
+    assert lecture.says("SGD leads after one pass, while") and lecture.says("momentum wins")
+    assert leader(passes=1).startswith("SGD")
+    assert leader() in {"SVRG", "SAGA"} and leader(condition=3) == "momentum"
+    assert all(passes[-1] == 20 for passes, _ in results(100).values())
+
+
+@pytest.mark.parametrize("name", ["SVRG", "SAGA"])
+def test_variance_reduction_has_a_linear_rate(lecture, name):
+    assert lecture.says("more than 10,000 times closer than any kind of SGD")
+    assert lecture.says("a digit every two or three passes")
+    race = results(100)
+    passes, gap = race[name]
+    plain = [gap[-1] for label, (_, gap) in race.items() if re.match("SGD|batches", label)]
+    assert len(plain) == 3 and min(plain) > 10_000 * gap[-1]
+    assert 2 < -1 / fit_line(passes, np.log10(gap))[0] < 3
+    assert np.corrcoef(passes, np.log10(gap))[0, 1] < -0.98
