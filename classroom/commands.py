@@ -23,8 +23,14 @@ def demo() -> None:
     """Play a term with a simulated class, in a new scratch folder."""
 
 
-def data() -> None:
+def data(
+    force: Annotated[bool, typer.Option("--force", help="Replace files already there.")] = False,
+) -> None:
     """Download the published data sets into data/."""
+    from classroom.course import Course
+    from classroom.downloading import download_all
+
+    download_all(Course.here().root / "data", force)
 
 
 def release(
