@@ -1,0 +1,197 @@
+"""The numbers and claims of lecture 10, on simulated and on published data."""
+
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from helpers.data import HIGGS_FEATURES, HIGGS_UNDEFINED, read_table
+from helpers.demos.learners_job import first_look, write_example_table
+from helpers.demos.learners_job.playground import FOLDS, LOSSES, data_sets
+from helpers.features import Scaler, polynomial_features
+from helpers.losses import hinge_loss
+from helpers.metrics import classify, error_rate, roc_auc
+from helpers.penalties import L1
+from helpers.problem import Problem
+from helpers.solvers import solve
+from helpers.validation import cross_validate, stratified_kfold
+from tests.lectures.captions import bold_numbers
+
+
+def test_the_split_and_the_undefined_values(lecture):
+    assert lecture["events"].simulated == (not lecture.published)
+    assert lecture.says("6,000 events to work with and 3,000 for a final test")
+    assert (len(lecture["y"]), len(lecture["y_test"])) == (6000, 3000)
+    undefined = lecture["features"] == HIGGS_UNDEFINED
+    assert lecture.says("would lose most of the data") and undefined.any(axis=1).mean() > 0.5
+    assert lecture.says("the two jet columns are always undefined together")
+    assert undefined["DER_mass_jet_jet"].equals(undefined["DER_deltaeta_jet_jet"])
+    assert undefined.any().sum() == 3
+
+
+def test_the_weight_column_would_leak(lecture):
+    assert lecture.says("it would give a superb score") and "Weight" not in HIGGS_FEATURES
+    assert roc_auc(lecture["y"], -lecture["events"].table["Weight"][:6000]) > 0.99
+
+
+def test_the_first_model_underfits(lecture):
+    validation = lecture["first_folds"].mean()
+    assert lecture.says("An AUC of 0.8 or a little more") and 0.795 < validation < 0.85
+    assert lecture.says("differ by less than 0.01")
+    assert 0 < lecture["first_training"] - validation < 0.01
+
+
+def test_the_masses_peak_where_the_text_says(lecture):
+    assert lecture.says("signal gathers near 125 GeV") and lecture.says("Z boson, near 91 GeV")
+    for label, peak in [(1, 125), (-1, 91)]:
+        masses = lecture["X"][lecture["y"] == label, lecture["MASS"]]
+        counts, edges = np.histogram(masses, range(40, 255, 10))
+        assert edges[counts.argmax()] + 5 == pytest.approx(peak, abs=10)
+
+
+def test_one_good_feature_does_most_of_the_work(lecture):
+    assert lecture.says("15 and 119 features, in place of 14") and lecture.says("105 new features")
+    assert [phi(lecture["X"][:5]).shape[1] for phi in lecture["hypotheses"]] == [14, 15, 119]
+    table = lecture["by_features"]
+    plain, bump, products = table.max(axis=1)
+    assert lecture.says(
+        "More than half. One feature that suits the subject raises the AUC by several"
+    )
+    assert bump - plain > max(0.03, (products - plain) / 2) and products > bump
+    assert lecture.says("even they need little penalty") and lecture["best_lam"] <= 1e-4
+
+
+def test_the_products_overfit_200_events(lecture):
+    printed = re.findall(r"\d\.\d+", lecture.cell("try-small-solution").text)
+    _, bump_held_out, products_training, products_held_out = map(float, printed)
+    assert lecture.says("almost perfectly, and do worse than the bump on the others")
+    assert products_training > 0.97 and products_held_out < bump_held_out
+
+
+def test_the_loss_matters_less_than_the_fold(lecture):
+    by_loss = lecture["by_loss"].to_numpy()
+    assert lecture.says("within 0.01 of each other, which is less than one model varies")
+    assert np.ptp(by_loss.mean(axis=1)) < 0.01 < np.ptp(by_loss, axis=1).min()
+
+
+def test_scikit_learn_gives_the_same_models(lecture):
+    ours = lecture["by_loss"].loc["logistic regression"].to_numpy()
+    assert lecture.says("The folds agree") and lecture["their_folds"] == pytest.approx(
+        ours, abs=1e-4
+    )
+    assert {len(train) for train, _ in lecture["folds"]} == {4800}
+    differences = [
+        float(line.split()[-1]) for line in lecture.cell("sklearn-three").text.splitlines()
+    ]
+    assert len(differences) == 3 and max(differences) < 1e-3
+
+
+def test_the_test_score_confirms_cross_validation(lecture):
+    assert lecture.says("The two are within 0.02")
+    assert lecture["test_auc"] == pytest.approx(lecture["by_features"].max(axis=None), abs=0.02)
+
+
+def test_no_line_separates_the_rings(lecture):
+    demo = lecture.demo("playground").set(data="rings")
+    assert lecture.says("No line separates the rings, whatever the loss; degree 2 does at once")
+    for loss in LOSSES:
+        assert bold_numbers(demo.set(loss=loss, degree=2, lam=1e-3))[0] <= 5
+        assert all(bold_numbers(demo.set(degree=1, lam=lam))[0] > 35 for lam in (1e-5, 1))
+
+
+def test_the_moons_overfit_at_degree_five(lecture):
+    demo = lecture.demo("playground").set(degree=5)
+    assert lecture.says("the cross-validated error falls and then rises again")
+    validation, training = np.transpose([bold_numbers(demo.set(lam=x)) for x in (1, 1e-3, 1e-5)])
+    assert training[0] > training[1] > training[2] and training[2] < 1
+    assert validation[1] + 4 <= min(validation[0], validation[2])
+
+
+def test_the_l1_penalty_finds_the_ellipse_and_then_nothing(lecture):
+    demo = lecture.demo("playground").set(data="rings", degree=3, penalty="L1", lam=0.1)
+    assert lecture.says(r"$\lambda = 0.1$ keeps only the weights of $x_1^2$ and $x_2^2$")
+    (weights,) = demo.axes[1].patches
+    assert np.flatnonzero(weights.get_xy()[1::4, 1]).tolist() == [2, 4]
+    assert "no boundary" in demo.set(lam=1).caption
+
+
+def test_the_playground_reports_plain_cross_validation(lecture):
+    def fit(X, y):
+        scale = Scaler.fit(X)
+        problem = Problem(scale(X), y, hinge_loss, L1(0.01), intercept=True)
+        w = solve(problem).w
+        return lambda X_new: classify(problem.predict(w, scale(X_new)))
+
+    X, y = data_sets()["moons"].xy("y")
+    folds = stratified_kfold(y, FOLDS, np.random.default_rng(0))
+    expected = cross_validate(fit, error_rate, polynomial_features(X, 4)[:, 1:], y, folds)
+    demo = lecture.demo("playground").set(degree=4, loss="hinge", penalty="L1", lam=0.01)
+    assert bold_numbers(demo)[0] == pytest.approx(100 * expected)
+    assert lecture.says("100 simulated points") and (len(y), FOLDS) == (100, 5)
+
+
+def test_the_untidy_example_is_read_and_learnt(lecture):
+    assert lecture["table"].iloc[0].tolist() == ["P001", "loam", 25.1, 10.0, "yes"]
+    assert lecture["table"].shape == (120, 5) and not lecture["path"].exists()
+    assert lecture["names"] == [
+        "soil=loam",
+        "soil=sand",
+        "temperature",
+        "water",
+        "water is missing",
+    ]
+    assert lecture.says("the AUC is about 0.9, against 0.5 for the constant")
+    scores = lecture["first_scores"]
+    assert scores["mean AUC"].round(1).tolist() == [0.5, 0.9, 0.9, 0.9]
+    spread = (scores["best fold"] - scores["worst fold"]).iloc[1:]
+    assert spread.min() > 3 * np.ptp(scores["mean AUC"].iloc[1:])
+
+
+@pytest.mark.parametrize(
+    ("name", "target", "score"),
+    [("mine.xlsx", "sprouted", "mean AUC"), ("mine.csv", "temperature", "mean RMSE")],
+)
+def test_the_cells_run_on_a_file_of_the_students_own(lecture, tmp_path, name, target, score):
+    path, table = tmp_path / name, lecture["table"].head(60)
+    if name.endswith("xlsx"):
+        table.to_excel(path, index=False, startrow=2)
+    else:
+        table.to_csv(path, index=False)
+    cells = {cell.id: cell.source for cell in lecture.cells}
+    code = "\n".join(
+        cells[k] for k in ("read-table", "check-table", "to-arrays", "first-look-code")
+    )
+    code = code.replace("my_file = None", f"my_file = {str(path)!r}")
+    names = dict(lecture.names)
+    exec(code.replace('"sprouted"', repr(target)), names)
+    pd.testing.assert_frame_equal(names["table"], table)
+    constant, *_, fitted = names["first_scores"][score]
+    assert fitted > constant if score == "mean AUC" else fitted < constant
+
+
+def test_the_products_help_the_power_plant(lecture):
+    solution = lecture.cell("try-plant-solution")
+    linear, curved = solution["linear"]["mean RMSE"], solution["curved"]["mean RMSE"]
+    assert lecture.says("about 17 MW, the linear model by 4.6 MW, and the products by 0.2 to 0.3")
+    assert (round(linear["a constant"]), round(linear.min(), 1)) == (17, 4.6)
+    assert 0.2 <= round(linear.min() - curved.min(), 1) <= 0.3
+    assert np.all(solution["linear"]["worst fold"] > solution["linear"]["best fold"])
+
+
+@pytest.mark.parametrize(
+    ("y", "message"),
+    [([1] * 3 + [-1] * 20, r"Only 3 of the 23 rows have y = \+1"), ([1.5, 2, 4], "only 3 rows")],
+)
+def test_a_table_too_small_to_cross_validate_is_explained(y, message):
+    with pytest.raises(ValueError, match=message):
+        first_look(np.arange(len(y))[:, None], y)
+
+
+def test_the_example_overwrites_nothing(tmp_path):
+    path = write_example_table(tmp_path)
+    assert read_table(path)["water"].isna().sum() == 7
+    path.write_text("mine")
+    with pytest.raises(FileExistsError):
+        write_example_table(tmp_path)
+    assert path.read_text() == "mine"
