@@ -34,7 +34,7 @@ class Server:
 
 @contextlib.contextmanager
 def jupyter_server(
-    folder: Path, *options: str, env: Mapping[str, str] | None = None
+    folder: Path, *options: str, env: Mapping[str, str] | None = None, dark: bool = False
 ) -> Iterator[Server]:
     """JupyterLab on a free local port, run in `folder`, with none of the user's own settings."""
     with tempfile.TemporaryDirectory() as scratch:
@@ -59,6 +59,8 @@ def jupyter_server(
         settings = home / "JUPYTER_CONFIG_DIR/lab/user-settings/@jupyterlab/apputils-extension"
         settings.mkdir(parents=True)
         (settings / "notification.jupyterlab-settings").write_text('{"fetchNews": "false"}')
+        if dark:
+            (settings / "themes.jupyterlab-settings").write_text('{"theme": "JupyterLab Dark"}')
         log = home / "server.log"
         with log.open("w") as output:
             process = psutil.Popen(

@@ -73,15 +73,11 @@ def slides(lecture: str, folder: Path, dark: bool = False):
     with tempfile.TemporaryDirectory() as scratch:
         shutil.copy(path, scratch)  # JupyterLab saves what it has open, outputs and all.
         with (
-            jupyter_server(Path(scratch)) as server,
+            jupyter_server(Path(scratch), dark=dark) as server,
             chromium() as browser,
             new_page(browser) as page,
             lab.running_notebook(page, server, path.name),
         ):
-            if dark:
-                lab.command(page, "apputils:change-theme", theme="JupyterLab Dark")
-                page.locator("body[data-jp-theme-light=false]").wait_for()
-                page.locator("#jupyterlab-splash").wait_for(state="detached")
             lab.start_deck(page)
             for slide in lab.slides(page):
                 label = f"{slide.first_cell}: {slide.height} px high"

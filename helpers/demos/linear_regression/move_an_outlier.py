@@ -75,11 +75,11 @@ def move_an_outlier() -> LiveFigure:
         squared, absolute = (fit[row, 0] for fit in fits(temperature))
         return (
             f"The slope is **{squared:.2f}** under squared loss and **{absolute:.2f}** under "
-            f"absolute loss. Without the fault, least squares gives {clean_slope:.2f} MW/°C."
+            f"absolute loss.\nWithout the fault, least squares gives {clean_slope:.2f} MW/°C."
         )
 
     return live.start(
         update,
-        reading=Slider("faulty reading (MW)", 300, 600, value=560, step=5),
-        temperature=Slider("its temperature (°C)", 1, 36, value=34, step=1),
+        reading=Slider("reading (MW)", 300, 600, value=560, step=5),
+        temperature=Slider("temperature (°C)", 1, 36, value=34, step=1),
     )
