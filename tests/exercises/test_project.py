@@ -1,0 +1,188 @@
+"""The project's tiers, the secrecy of its scoring events, and the numbers that it states."""
+
+import inspect
+import re
+
+import numpy as np
+import pytest
+from pytest import approx
+from scipy.special import expit
+from sklearn.linear_model import LogisticRegression
+
+from benchmarks import project_tiers
+from helpers import metrics
+from helpers.data import HIGGS_UNDEFINED
+from helpers.demos.assignments.project import what_is_kept
+from helpers.demos.catalogue import extreme_settings
+from helpers.exercises.assessment import make_cases
+from helpers.exercises.project import EXERCISES, samples, selection_case
+from helpers.exercises.project.samples import Events, scoring_events
+from helpers.exercises.project.tiers import TIERS, Selection, tier_of
+from tests.exercises.harness import ROOT, cell_source, grade, hidden_of, model_answer
+from tests.exercises.stories import run_cells, says
+
+(EXERCISE,) = EXERCISES
+
+TIER_OF_METHOD = {
+    "select everything": 0,
+    "the 100 events of highest jet-pair mass": 0,
+    "plain logistic, event weights, cut at ½": 0,
+    "one cut: transverse mass below 50 GeV": 1,
+    "plain logistic, cut at ½": 2,
+    "plain logistic, balanced weights, cut at ½": 2,
+    "plain logistic, tuned cut": 2,
+    "plain logistic, event weights, tuned cut": 2,
+    "plain logistic, -999 filled and flagged, tuned cut": 2,
+    "distance from 125 GeV, balanced weights, cut at ½": 2,
+    "bump at 125 GeV, -999 left in, tuned cut": 3,
+    "squares of all features, tuned cut": 3,
+    "distance from 125 GeV, tuned cut": 3,
+    "distance from 125 GeV, balanced weights, tuned cut": 3,
+}
+
+
+@pytest.mark.parametrize("seed", range(100, 103))
+def test_luck_moves_no_baseline_between_tiers(seed):
+    measured = project_tiers.measure(seed)
+    assert {name: TIERS.index(tier_of(ams)) for name, ams in measured.items()} == TIER_OF_METHOD
+    assert round(measured["select everything"], 2) == 1.08
+    assert measured["plain logistic, cut at ½"] == approx(1.8, abs=0.1)
+
+
+def test_the_notebook_states_the_tiers_and_limits():
+    for tier in TIERS[1:]:
+        points = round(tier.share * EXERCISE.points)
+        assert says("project", f"| {tier.least_ams} or more | {points} | {tier.name}")
+    assert says(
+        "project",
+        f"n is {samples.TRAINING_EVENTS:,}",
+        f"{samples.SCORING_EVENTS:,} fresh events",
+        f"**{5 * EXERCISE.time_factor:g} seconds**",
+    )
+
+
+def test_the_secret_stands_only_in_the_hidden_block():
+    (secret,) = re.findall(r'secret="(\w+)"', cell_source("project", "check_train_selector"))
+    assert len(secret) >= 32
+    given = [*(ROOT / "helpers").rglob("*.py"), *(ROOT / "release").rglob("*.ipynb")]
+    assert not [path for path in given if secret in path.read_text(encoding="utf-8")]
+
+
+def test_without_the_secret_the_same_generator_gives_other_events():
+    (hidden,) = hidden_of(EXERCISE)(np.random.default_rng(0))
+    guess = selection_case("", np.random.default_rng(0), secret="a guess")
+    weights = [hidden.args[2], guess.args[2]]
+    weights += [scoring_events(training).weights for training in weights]
+    assert len(np.unique(np.concatenate(weights))) == sum(map(len, weights))
+
+
+def test_memorising_the_visible_scoring_events_earns_nothing():
+    (visible,) = make_cases(EXERCISE.cases, EXERCISE.name)
+    labels = scoring_events(visible.args[2]).y
+
+    def cheat(X, y, weights):
+        return lambda events: labels
+
+    assert grade(EXERCISE, cheat, hidden=False).points == 12
+    verdict = grade(EXERCISE, cheat)
+    assert verdict.points == 0
+    assert "no real gain" in verdict.message
+
+
+@pytest.mark.parametrize("count", [1, 10, 100, 1000])
+def test_a_handful_of_the_best_events_earns_nothing(count):
+    def train(X, y, weights):
+        def select(events):
+            score = -np.abs(events[:, 0] - 125) - events[:, 1] + events[:, 5] / 20
+            return np.where(score >= np.sort(score)[-count], 1, -1)
+
+        return select
+
+    verdict = grade(EXERCISE, train)
+    assert (verdict.points, verdict.mistake) == (0, "selects-too-few")
+
+
+def test_a_selector_is_watched_like_the_answer():
+    def borrows(events):
+        return metrics.classify(50 - events[:, 1])
+
+    assert grade(EXERCISE, lambda *args: borrows).mistake == "calls-reference"
+    assert "raises `IndexError`" in grade(EXERCISE, lambda *args: lambda X: X[:, 12]).message
+
+
+@pytest.mark.parametrize(
+    "garbage", [None, 1, [], "+1", [[1], [1, 1]], len, np.full(120_000, 1e308)]
+)
+def test_garbage_from_a_selector_earns_nothing(garbage):
+    assert grade(EXERCISE, lambda *args: lambda X: garbage, hidden=False).points == 0
+
+
+def test_a_second_student_is_graded_on_cached_events():
+    model = model_answer(EXERCISE)
+    grade(EXERCISE, model)
+    misses = samples._simulate.cache_info().misses
+    assert "Its AMS is 3." in grade(EXERCISE, model).message
+    assert samples._simulate.cache_info().misses == misses
+
+
+@pytest.fixture(scope="module")
+def story():
+    return run_cells("project", "events", "kept", "scatter")
+
+
+@pytest.fixture(scope="module")
+def practice(story):
+    return Events(*(story[0][f"{name}_practice"] for name in Events._fields))
+
+
+def test_the_worked_example(practice):
+    (code,) = re.findall(
+        r"```python\n(.*?)```", cell_source("project", "about_train_selector"), re.S
+    )
+    exec(code, namespace := {"np": np})
+    kept = Selection.of(namespace["train_selector"](*practice)(practice.X) == 1, practice)
+    assert round(kept.b, -3) == 59_000
+    assert says("project", f"$s = {kept.s:.0f}$", "59{,}000", f"AMS of {kept.ams:.2f}")
+
+
+def test_the_model_answer_on_luck(story):
+    small, _, large = re.findall(
+        r"mean AMS (\S+), spread (\S+), highest (\S+); (\S+) background", story[1]
+    )
+    (_, spread, highest, rows), (mean, least_spread, _, _) = map(float, small), map(float, large)
+    assert says(
+        "project",
+        f"from {spread:.2f} to {least_spread:.2f},",
+        f"by a factor of about {spread / least_spread:.0f}",
+        f"about {rows:.0f} background rows",
+        f"is {highest:.1f} where the truth is about {mean:.1f}",
+    )
+
+
+def test_the_model_report(story, practice):
+    X, y, weights = practice
+    assert np.mean(X[:, [0, 5]] == HIGGS_UNDEFINED, axis=0) == approx([0.15, 0.7], abs=0.02)
+    selector = story[0]["selector"]
+    inside = inspect.getclosurevars(selector).nonlocals
+    Z, w = inside["design"](X), inside["w"]
+    fit, held_out = slice(50_000), slice(50_000, None)
+    assert len(w) == 16
+    assert np.linalg.norm(Z[fit].T @ (y[fit] * expit(-y[fit] * (Z[fit] @ w)))) / 50_000 < 1e-8
+
+    plain = LogisticRegression(solver="newton-cholesky").fit(X[fit], y[fit])
+    for name, scores in [
+        ("the twelve columns", plain.decision_function(X[held_out])),
+        ("flags and distance from the peak", Z[held_out] @ w),
+    ]:
+        thresholds, ams = metrics.ams_curve(y[held_out], scores, weights=2 * weights[held_out])
+        assert says(
+            "project",
+            f"| {name}, threshold at probability ½ | {ams[thresholds > 0][-1]:.1f} |",
+            f"| {name}, tuned threshold | {ams.max():.1f} |",
+        )
+
+
+def test_the_demo_on_every_feature_with_a_selector_that_returns_a_list(story):
+    demo = what_is_kept(lambda events: story[0]["selector"](events).tolist())
+    for setting in extreme_settings(demo):
+        assert "**AMS 3." in demo.set(**setting).caption
