@@ -1,0 +1,140 @@
+"""sigmoid and logistic_loss, which must survive arguments whose exponential overflows."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+from numpy import ndarray
+
+from helpers import losses
+from helpers.exercises import Case, Exercise, Lesson, Trial, as_array, require_close
+from helpers.exercises.judging import RTOL
+from helpers.exercises.plain import numbers_in
+
+LIKELIHOOD = Lesson(5, "From likelihood to log-loss")
+
+# From here on, 1 - σ(m) has lost all its digits.
+LARGE = 37
+
+
+def overflows(trial: Trial) -> bool:
+    """On an edge case, the result holds `inf` or `nan`, or the `math` module refused."""
+    finite = np.isfinite(numbers_in(trial.result)).all()
+    return trial.case.edge and (trial.raised == "OverflowError" or not finite)
+
+
+def _judge_against(reference: Callable[[ndarray], ndarray]) -> Callable[[Any, ndarray], None]:
+    def judge(result: Any, values: ndarray) -> None:
+        # The edge is stated to an absolute 1e-9, since a relative 1e-6 of a loss of 1e4 would
+        # forgive 0.01. Rounding at that size is 2e-12.
+        require_close(result, reference(values), rtol=0 if abs(values).max() > LARGE else RTOL)
+
+    return judge
+
+
+def _cases(rng: np.random.Generator) -> Iterator[Case]:
+    yield Case("three values", np.array([-1.0, 0.0, 2.0]))
+    yield Case("values of both signs", np.array([5.0, -0.25, 0.5, -4.0]))
+    yield Case("an integer array", np.array([-2, 0, 3]), edge=True)
+    yield Case("sizes up to 1e4", np.array([-1e4, -800.0, -12.0, 12.0, 800.0, 1e4]), edge=True)
+
+
+SIGMOID = Exercise("sigmoid", 1, losses.sigmoid, _cases, LIKELIHOOD, _judge_against(losses.sigmoid))
+
+
+@SIGMOID.mistake(
+    "exponent-sign", "returns σ(-z), which falls as z grows. Check the sign in the exponent."
+)
+def _(z: ndarray) -> ndarray:
+    return 1 / (1 + np.exp(z))
+
+
+@SIGMOID.mistake(
+    "brackets-missing", "returns 1 + e⁻ᶻ. Without brackets, `1 / 1 + a` divides only the 1."
+)
+def _(z: ndarray) -> ndarray:
+    return 1 / 1 + np.exp(-z)
+
+
+@SIGMOID.mistake(
+    "inf-over-inf",
+    "overflows for large arguments: the exponential of anything above 709 is `inf`, and inf/inf "
+    "is `nan`. Use a form in which a huge exponential is never divided by another.",
+    recognise=overflows,
+)
+def _(z: ndarray) -> ndarray:
+    return np.exp(z) / (1 + np.exp(z))
+
+
+@SIGMOID.mistake(
+    "probabilities-clipped",
+    "levels off before it is within 1e-9 of 0, as if the argument or the result were clipped. "
+    "The formula needs no clipping.",
+    recognise=lambda trial: (
+        len(far := as_array(trial.result, trial.args[0].shape)[trial.args[0] < -LARGE]) > 1
+        and 1e-9 < far.min() == far.max() < 0.01
+    ),
+)
+def _(z: ndarray) -> ndarray:
+    return np.clip(1 / (1 + np.exp(-z)), 1e-7, 1 - 1e-7)
+
+
+def _logistic(m: ndarray) -> ndarray:
+    return losses.logistic_loss(m)
+
+
+LOGISTIC_LOSS = Exercise(
+    "logistic_loss", 2, _logistic, _cases, LIKELIHOOD, _judge_against(_logistic)
+)
+
+
+@LOGISTIC_LOSS.mistake(
+    "exponent-sign", "grows with the margin, so it punishes being right. Check the exponent's sign."
+)
+def _(m: ndarray) -> ndarray:
+    return np.logaddexp(0, m)
+
+
+@LOGISTIC_LOSS.mistake(
+    "base-2-logarithm",
+    "uses the logarithm to base 2, as plots that compare losses often do. Use the natural one.",
+)
+def _(m: ndarray) -> ndarray:
+    return np.logaddexp(0, -m) / np.log(2)
+
+
+@LOGISTIC_LOSS.mistake(
+    "one-for-zero",
+    "computes ln(e + e⁻ᵐ). `np.logaddexp` takes the exponential of both its arguments, and 1 is "
+    "the exponential of 0.",
+)
+def _(m: ndarray) -> ndarray:
+    return np.logaddexp(1, -m)
+
+
+@LOGISTIC_LOSS.mistake("averaged", "returns the mean loss. Return the loss of each margin.")
+def _(m: ndarray) -> float:
+    return np.mean(np.logaddexp(0, -m))
+
+
+@LOGISTIC_LOSS.mistake(
+    "overflow-in-loss",
+    "overflows: for a margin of -800 the loss is about 800, but e⁸⁰⁰ is `inf` and σ(-800) is 0. "
+    "Find a form that never takes the exponential of a large positive number.",
+    recognise=overflows,
+)
+def _(m: ndarray) -> ndarray:
+    return np.log(1 + np.exp(-m))
+
+
+@LOGISTIC_LOSS.mistake(
+    "probabilities-clipped",
+    "gives the same loss to all very negative margins, as if the margin or the probability were "
+    "clipped. That hides the overflow, but the true loss keeps growing like -m.",
+    recognise=lambda trial: (
+        len(far := as_array(trial.result, trial.args[0].shape)[trial.args[0] < -750]) > 1
+        and 5 < far.min() == far.max() < 750
+    ),
+)
+def _(m: ndarray) -> ndarray:
+    return -np.log(np.clip(1 / (1 + np.exp(-m)), 1e-15, 1))
