@@ -157,7 +157,7 @@ class Choice:
         return list(self.options)
 
     def sample(self, rng: np.random.Generator) -> Any:
-        return self.options[rng.integers(len(self.options))]
+        return self.options[int(rng.integers(len(self.options)))]
 
     def text(self, value: Any) -> str:
         return str(value)

@@ -84,7 +84,8 @@ class LiveFigure:
 
     def text(self, ax: Axes, x: float, y: float, **style: Any) -> Text:
         """Changing text at (x, y) in shares of the panel. The caption is far cheaper."""
-        return self.moving(ax.text(x, y, "", **{"transform": ax.transAxes} | style))
+        style.setdefault("transform", ax.transAxes)
+        return self.moving(ax.text(x, y, "", **style))
 
     def shading(
         self, ax: Axes, low: float, high: float, colours: Colormap = LOSS_SHADES, bands: int = 12
@@ -96,12 +97,16 @@ class LiveFigure:
 
     def legend(self, columns: int = 6) -> None:
         """One legend above the panels, where nothing moves over it, of all labelled artists."""
-        entries = {}
+        entries: dict[str, Artist] = {}
         for ax in self.axes:
             handles, labels = ax.get_legend_handles_labels()
             entries.update(zip(labels, handles, strict=True))
         legend = self.figure.legend(
-            entries.values(), entries.keys(), loc="outside upper center", ncols=columns, borderpad=0
+            list(entries.values()),
+            list(entries),
+            loc="outside upper center",
+            ncols=columns,
+            borderpad=0,
         )
         for handle in legend.findobj():
             handle.set_animated(False)

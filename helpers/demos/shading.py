@@ -37,7 +37,7 @@ class Shading(Artist):
     def draw(self, renderer: Any) -> None:
         if self._levels is None or self.axes is None or not self.get_visible():
             return
-        left, bottom, right, top = self.axes.bbox.extents.round().astype(int)
+        left, bottom, right, top = (round(edge) for edge in self.axes.bbox.extents)
         frame = np.asarray(renderer.buffer_rgba())
         panel = frame[max(len(frame) - top, 0) : len(frame) - bottom, left:right]
         height, width = panel.shape[:2]

@@ -55,8 +55,12 @@ def command(page: Page, name: str, **arguments: object) -> None:
 def running_notebook(page: Page, server: Server, path: str) -> Iterator[None]:
     """Open a notebook in a fresh workspace and run all its cells. Afterwards stop its kernel."""
     page.goto(server.url(f"lab/workspaces/{uuid.uuid4().hex}/tree/{path}"))
+    # Not the kernel's status, which stays unknown if its first "idle" came before the connection.
     page.wait_for_function(
-        "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'"
+        """() => {
+            const context = window.jupyterapp?.shell.currentWidget?.sessionContext;
+            return context?.isReady && context.session?.kernel?.connectionStatus === 'connected';
+        }"""
     )
     try:
         page.evaluate("window.jupyterapp.restored")

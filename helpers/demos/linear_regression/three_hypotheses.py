@@ -81,7 +81,7 @@ def three_hypotheses() -> LiveFigure:
             ax.plot(group_age[rows], mean[rows], **role.points, markersize=3, alpha=0.45)
         lines.append([live.line(ax, **role.line, label=name) for name, (_, role) in sexes.items()])
     live.axes[0].set_ylabel("height (cm)")
-    live.axes[0].plot([], [], **GUIDE.points | {"marker": "."}, label=f"means, {people.label}")
+    live.axes[0].plot([], [], ".", color=GUIDE.colour, label=f"means, {people.label}")
     live.axes[0].text(90.5, 85, "no data", rotation=90, ha="center", color="0.35")
     probes = [live.moving(ax.axvline(0, **GUIDE.line, linewidth=1.5)) for ax in live.axes]
     live.legend()
