@@ -54,11 +54,11 @@ def test_leave_one_out_needs_one_fit(lecture):
 
 def test_few_folds_are_pessimistic_and_more_variable(lecture):
     median, spread = lecture["measured"]["median"] / lecture["truth"], lecture["measured"]["spread"]
-    assert lecture.says("pessimistic by more than 30%, and ten folds by less than 10%")
-    assert median[2] > 1.3
+    assert lecture.says("pessimistic by about a third, and ten folds by less than 10%")
+    assert median[2] == pytest.approx(4 / 3, abs=0.03)
     assert 1 < median[10] < 1.1
-    assert lecture.says("with two folds it is more than twice that of leave-one-out")
-    assert spread[2] > 2 * spread[30]
+    assert lecture.says("with two folds it is about twice that of leave-one-out")
+    assert round(spread[2] / spread[30]) == 2
 
 
 @pytest.mark.parametrize("k", [2, 7, 16, 30])
@@ -108,9 +108,8 @@ def test_degrees_three_to_six_tie(lecture):
 
 
 def test_the_winner_is_lucky(lecture):
-    assert lecture.says("About 35%, and then about 50%")
-    errors = [lecture[name][lecture["winner"]] for name in ("validation_error", "test_error")]
-    assert errors == pytest.approx([0.35, 0.5], abs=0.025)
+    assert lecture.says("It shows about 34%. On new examples it is a coin again, and scores 50%")
+    assert (round(lecture["claimed"], 2), round(lecture["delivered"], 2)) == (0.34, 0.5)
 
 
 def test_only_held_out_points_choose_a_sensible_width(lecture):

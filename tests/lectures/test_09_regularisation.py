@@ -132,8 +132,9 @@ def test_the_paths(lecture):
 
 def test_the_elastic_net_shares_between_twins(lecture):
     run = lecture.cell("twins-solution")
-    assert lecture.says("The elastic net gives each about 0.4 every time")
-    assert run["net"] == pytest.approx(0.4, abs=0.06)
+    assert lecture.says("gives the twins almost equal weights, near 0.4, every time")
+    assert run["net"][:, 0] == pytest.approx(run["net"][:, 1], rel=0.05)
+    assert round(run["net"].mean(), 1) == 0.4
     dropped = run["lasso"] == 0
     assert dropped.any(axis=0).all()
     assert dropped.any(axis=1).mean() > 0.7

@@ -48,7 +48,7 @@ def kernel_width() -> LiveFigure:
     right.set_xticks([0.1, 1, 10], ["0.1", "1", "10"])
 
     estimate = live.line(left, **FIT.line, linewidth=1.8, label="estimate")
-    (rug,) = left.plot([], [], **TRAINING.points | {"marker": "|"}, markersize=9)
+    (rug,) = left.plot([], [], "|", color=TRAINING.colour, markersize=9)
     (training,) = right.plot([], [], **TRAINING.line, label="training")
     (held_out,) = right.plot([], [], **VALIDATION.line, label=f"validation ({HELD_OUT} points)")
     cursor = live.line(right, color=GUIDE.colour, linewidth=1)

@@ -22,7 +22,8 @@ GRID = np.linspace(0, 1, 201)
 
 def basis(x: Array) -> Array:
     """The 16 basis polynomials at x. Shape (*x.shape, 16)."""
-    return legendre.legvander(2 * x - 1, HIGHEST_DEGREE) * np.sqrt(2 * DEGREES + 1)
+    lengths: Array = 1 / np.sqrt(2 * DEGREES + 1)
+    return np.divide(legendre.legvander(2 * x - 1, HIGHEST_DEGREE), lengths)
 
 
 def _weights_of_the_cosine() -> Array:
