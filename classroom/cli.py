@@ -8,6 +8,7 @@ from classroom import commands
 from classroom.console import err, printable
 from classroom.errors import CourseError
 from classroom.grading import commands as grading
+from classroom.reports import commands as reports
 
 app = typer.Typer(
     help="Run the course in this folder: release, collect, grade and give back.",
@@ -20,6 +21,7 @@ _PANELS = {
     "Start": [commands.init, commands.demo, commands.data],
     "Hand out": [commands.release],
     "Grade": [grading.grade, grading.marks, grading.waive],
+    "Give back": [reports.feedback, reports.report],
 }
 for panel, functions in _PANELS.items():
     for function in functions:

@@ -73,6 +73,11 @@ class Mark:
     outdated: bool = False
 
     @property
+    def name(self) -> str:
+        full_name = " ".join(filter(None, [self.first_name, self.last_name]))
+        return f"{full_name} ({self.student})" if full_name else self.student
+
+    @property
     def points(self) -> float | None:
         if self.status != "graded":
             return None

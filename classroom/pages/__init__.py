@@ -1,0 +1,1 @@
+"""Self-contained HTML pages: no script, font or style is fetched from anywhere."""

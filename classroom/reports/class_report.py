@@ -1,0 +1,133 @@
+"""`mlcourse report`: one page on how the whole class did."""
+
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from classroom.course import Course
+from classroom.notebooks import grade_id, is_answer, is_code, read_notebook
+from classroom.pages.rendering import render_page
+from classroom.reports.copying import copied_from
+from classroom.reports.marks import CellMark, Mark
+
+MISTAKES_SHOWN = 10
+MOST_BINS = 14
+_BLANK = ("not-implemented", "not-defined")
+_DEMO_IMPORT = re.compile(r"^from helpers\.demos\.\w+ import (\([^)]*\)|.*)", re.MULTILINE)
+
+
+@dataclass
+class Group:
+    """Students whose answers to one exercise are wrong in the same way."""
+
+    exercise: str
+    mistake: str | None
+    message: str
+    lesson: Sequence[Any] | None
+    example: str
+    demo: str | None = None
+    students: list[str] = field(default_factory=list)
+
+
+def class_report(course: Course, assignment: str, marks: Sequence[Mark]) -> bytes:
+    graded = [mark for mark in marks if mark.status == "graded"]
+    groups: dict[tuple[str, str], Group] = {}
+    copies, unmarked = defaultdict(list), defaultdict(list)
+    for mark in graded:
+        answers = _code_answers(course.autograded / mark.student / assignment)
+        for name, source in answers.items():
+            if origin := copied_from(source):
+                copies[name, origin].append(mark.student)
+        for name in mark.unmarked:
+            unmarked[name].append(mark.student)
+        for cell in mark.cells:
+            if cell.verdict and _outcome(cell) in ("part", "none"):
+                key = (cell.name, cell.mistake or cell.verdict["fingerprint"])
+                message = re.split(r" (?:It fails on|See lecture) ", cell.message)[0]
+                example = answers.get(cell.name, "")
+                group = Group(cell.name, cell.mistake, message, cell.verdict["lesson"], example)
+                groups.setdefault(key, group).students.append(mark.student)
+    largest_first = sorted(groups.values(), key=lambda group: -len(group.students))
+    named = [group for group in largest_first if group.mistake]
+    for group in named[:MISTAKES_SHOWN]:
+        group.demo = demo_for(course.lectures, *group.lesson) if group.lesson else None
+
+    attention = [mark for mark in marks if mark.notes or mark.flagged]
+    return render_page(
+        "report.html",
+        assignment=assignment,
+        counts={s: sum(m.status == s for m in marks) for s in ("graded", "failed", "missing")},
+        spread=_spread(graded) if graded else None,
+        exercises=_exercises(graded),
+        mistakes=named,
+        shown=MISTAKES_SHOWN,
+        unnamed=[group for group in largest_first if not group.mistake],
+        copies=copies,
+        attention=sorted(attention, key=lambda mark: (mark.status != "failed", not mark.flagged)),
+        unmarked=unmarked,
+        missing=[mark.student for mark in marks if mark.status == "missing"],
+    )
+
+
+def demo_for(lectures: Path, lecture: int, section: str) -> str | None:
+    """The call that starts the section's demo or, if it has none, the lecture's nearest one."""
+    for path in lectures.glob(f"{lecture:02d}-*.ipynb"):
+        cells = read_notebook(path)["cells"]
+        imported = " ".join(names for c in cells for names in _DEMO_IMPORT.findall(c["source"]))
+        names = {name for name in re.findall(r"\w+", imported) if "quiz" not in name}
+        sections, demos = [""], []
+        for cell in cells:
+            if not is_code(cell):
+                sections += re.findall(r"^## (.*)", cell["source"], re.MULTILINE)
+            elif cell["source"].partition("(")[0] in names:
+                demos.append((len(sections) - 1, cell["source"].strip()))
+        if section in sections and demos:
+            return min(demos, key=lambda demo: abs(demo[0] - sections.index(section)))[1]
+    return None
+
+
+def _code_answers(folder: Path) -> dict[str, str]:
+    cells = [cell for path in folder.glob("*.ipynb") for cell in read_notebook(path)["cells"]]
+    return {str(grade_id(c)): c["source"] for c in cells if is_answer(c) and is_code(c)}
+
+
+def _outcome(cell: CellMark) -> str:
+    if (cell.points or 0) >= cell.max_points:
+        return "full"
+    return "part" if cell.points else "blank" if cell.mistake in _BLANK else "none"
+
+
+def _exercises(graded: Sequence[Mark]) -> list[dict[str, Any]]:
+    results = defaultdict(list)
+    for cell in (cell for mark in graded for cell in mark.cells if cell.autograded):
+        results[cell.notebook, cell.name].append(cell)
+    return [
+        {
+            "name": name,
+            "outcomes": dict.fromkeys(("full", "part", "none", "blank"), 0)
+            | Counter(map(_outcome, cells)),
+            "mean": np.mean([cell.points or 0 for cell in cells]),
+            "maximum": cells[0].max_points,
+        }
+        for (_, name), cells in results.items()
+    ]
+
+
+def _spread(graded: Sequence[Mark]) -> dict[str, Any]:
+    points, maximum = [mark.points or 0.0 for mark in graded], graded[0].max_points
+    top = math.floor(max(maximum, *points))
+    width = math.ceil((top + 1) / MOST_BINS)
+    counts = Counter(int(value // width) * width for value in points)
+    bins = []
+    for start in range(0, top + 1, width):
+        end = min(start + width - 1, top)
+        bins.append((f"{start}–{end}" if end > start else f"{start}", counts[start]))
+    lower, median, upper = np.percentile(points, [25, 50, 75])
+    summary = {"lower": lower, "median": median, "upper": upper, "maximum": maximum}
+    return summary | {"bins": bins, "tallest": max(counts.values())}
