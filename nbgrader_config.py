@@ -12,6 +12,9 @@ c.CourseDirectory.course_id = "mlcourse"
 c.Exchange.root = str(root / "exchange")
 (root / "exchange").mkdir(exist_ok=True)
 
+# The time zone of due dates and of Moodle's hand-in times, such as "Europe/Paris".
+c.Course.timezone = ""
+
 # Each day or part of a day after the grace period costs this share of the score.
 c.LatePolicy.percent_per_day = 0
 c.LatePolicy.grace_minutes = 0

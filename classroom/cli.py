@@ -8,7 +8,9 @@ from classroom import commands
 from classroom.console import err, printable
 from classroom.errors import CourseError
 from classroom.grading import commands as grading
+from classroom.intake import commands as intake
 from classroom.reports import commands as reports
+from classroom.reports.export_command import export
 
 app = typer.Typer(
     help="Run the course in this folder: release, collect, grade and give back.",
@@ -20,8 +22,9 @@ app = typer.Typer(
 _PANELS = {
     "Start": [commands.init, commands.demo, commands.data],
     "Hand out": [commands.release],
+    "Take in": [intake.roster, intake.due, intake.extend, intake.collect, intake.received],
     "Grade": [grading.grade, grading.marks, grading.waive],
-    "Give back": [reports.feedback, reports.report],
+    "Give back": [export, reports.feedback, reports.report],
 }
 for panel, functions in _PANELS.items():
     for function in functions:
