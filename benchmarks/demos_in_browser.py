@@ -48,11 +48,15 @@ def move(page: Page, control: Locator, image: Locator, rng: np.random.Generator)
         assert track is not None and handle is not None
         now = (handle["x"] + handle["width"] / 2 - track["x"]) / track["width"]
         share = (now + rng.uniform(0.3, 0.7)) % 1
-        image.evaluate(_START_CLOCK, "mousedown")
-        x, y = track["x"] + track["width"] * share, track["y"] + track["height"] / 2
-        page.mouse.click(x, y)
+        y = handle["y"] + handle["height"] / 2
+        page.mouse.move(handle["x"] + handle["width"] / 2, y)
+        page.mouse.down()
+        image.evaluate(_START_CLOCK, "mousemove")
+        page.mouse.move(track["x"] + track["width"] * share, y)
     latency = page.evaluate("window.latency")
-    page.wait_for_timeout(320)  # A slider ignores clicks while its handle glides.
+    if kind == "DIV":
+        page.mouse.up()
+    page.wait_for_timeout(100)
     return latency
 
 

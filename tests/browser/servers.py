@@ -98,7 +98,10 @@ def _stop(process: psutil.Popen) -> None:
 def chromium() -> Iterator[Browser]:
     """The system's Chromium, or Playwright's own where there is none."""
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        # Without a graphics card, plain software drawing is cheaper than an emulated one.
+        browser = playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=["--disable-gpu"]
+        )
         try:
             yield browser
         finally:
