@@ -57,7 +57,10 @@ class CallFailed(Exception):
 
 @dataclass(frozen=True)
 class ReturnedFunction:
-    """A function that an answer returned. Calls to it are watched as closely as the answer's."""
+    """A returned function.
+
+    Calls to it are watched as closely as the answer's. Students see the line above as its value.
+    """
 
     answer: Answer
     seconds: float

@@ -107,6 +107,8 @@ def test_a_selector_is_watched_like_the_answer():
         return metrics.classify(50 - events[:, 1])
 
     assert grade(EXERCISE, lambda *args: borrows).mistake == "calls-reference"
+    scores = grade(EXERCISE, lambda *args: lambda X: X[:, 1])
+    assert ("your result", "<A returned function>") in scores.example
     assert "raises `IndexError`" in grade(EXERCISE, lambda *args: lambda X: X[:, 12]).message
 
 
