@@ -39,6 +39,7 @@ def what_is_kept(selector: Callable[..., Any]) -> LiveFigure:
     def arrange(feature: str) -> None:
         for ax in live.axes:
             ax.set(xlim=edges[feature][[0, -1]], xlabel=feature)
+            ax.locator_params(axis="x", nbins=5, integer=True)
 
     def update(feature: str) -> str:
         column, bins = columns[feature], edges[feature]

@@ -20,7 +20,7 @@ def cheapest_cut(
     best_threshold: Callable[..., Any],
 ) -> LiveFigure:
     """A false alarm costs 1. As a miss grows dearer, where on the ROC curve should one work?"""
-    positives, negatives = np.sum(y > 0), np.sum(y < 0)
+    positives, negatives = int(np.sum(y > 0)), int(np.sum(y < 0))
     curves = {name: [list(rates) for rates in roc_curve(y, s)] for name, s in scores.items()}
     sweeps = {name: metrics.threshold_sweep(y, s)[1:] for name, s in scores.items()}
 
