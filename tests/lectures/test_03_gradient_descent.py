@@ -37,7 +37,7 @@ def test_the_orders_of_the_two_differences(lecture):
     assert lecture["central"][np.isclose(eps, 1e-5)][0] < 1e-10 < lecture["forward"].min()
 
 
-@pytest.mark.parametrize("condition", [1, 25, 100])
+@pytest.mark.parametrize("condition", [1, 20, 100])
 def test_descent_diverges_above_two_over_l(lecture, condition):
     assert lecture.says(r"It diverges above $2/L = 2$, whatever $\kappa$ is")
     for step, word, growth in [(1.95, "converges", -1), (2, "for ever", 0), (2.05, "diverges", 1)]:

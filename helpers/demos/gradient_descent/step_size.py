@@ -60,6 +60,6 @@ def step_size() -> LiveFigure:
     return live.start(
         update,
         step=Slider("step size η", 0.05, 2.2, value=1.8, step=0.05),
-        condition=LogSlider("condition number κ", 1, 100, value=25),
+        condition=LogSlider("condition number κ", 1, 100, value=20),
         k=Play("step number", 0, STEPS, value=STEPS, interval=150),
     )

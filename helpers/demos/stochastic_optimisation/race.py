@@ -75,9 +75,9 @@ def race() -> LiveFigure:
         for name, (cost, gap) in results(condition).items():
             done = cost <= passes
             standing[name] = gap[done][-1]
-            for line, ax in zip(lines[name], live.axes, strict=True):
-                # The start costs 0, which a log axis cannot show, so it is put just outside.
-                show_gap(line, ax, np.maximum(cost[done], 1e-3), gap[done])
+            show_gap(lines[name][0], left, cost[done], gap[done])
+            # The start costs 0 passes, which a log axis cannot show.
+            show_gap(lines[name][1], right, np.where(cost > 0, cost, np.nan)[done], gap[done])
         first, second, *_, last = sorted(standing, key=standing.__getitem__)
         return (
             f"After pass {passes} the lead is with **{first}** (gap {size_of(standing[first])}), "
