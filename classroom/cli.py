@@ -9,6 +9,7 @@ from classroom.console import err, printable
 from classroom.errors import CourseError
 from classroom.grading import commands as grading
 from classroom.intake import commands as intake
+from classroom.publish import commands as publish
 from classroom.reports import commands as reports
 from classroom.reports.export_command import export
 
@@ -21,7 +22,7 @@ app = typer.Typer(
 
 _PANELS = {
     "Start": [commands.init, commands.demo, commands.data],
-    "Hand out": [commands.release],
+    "Hand out": [publish.release, publish.handout, publish.site, publish.gradescope],
     "Take in": [intake.roster, intake.due, intake.extend, intake.collect, intake.received],
     "Grade": [grading.grade, grading.marks, grading.waive],
     "Give back": [export, reports.feedback, reports.report],

@@ -21,6 +21,9 @@ def init(
 
 def demo() -> None:
     """Play a term with a simulated class, in a new scratch folder."""
+    from classroom.term_demo import play_term
+
+    play_term()
 
 
 def data(
@@ -31,19 +34,3 @@ def data(
     from classroom.downloading import download_all
 
     download_all(Course.here().root / "data", force)
-
-
-def release(
-    assignments: Annotated[list[str] | None, typer.Argument(help="All, if none is named.")] = None,
-) -> None:
-    """Check that the model answers earn full marks, then write the students' version."""
-    from classroom.course import Course
-    from classroom.publish.release import release as release_one
-
-    course = Course.here()
-    names = assignments or course.assignments()
-    for name in names:
-        course.require_assignment(name)
-    for name in names:
-        release_one(course, name)
-        say(f"{name}: the model answers earn full marks. Released to {course.release / name}.")

@@ -17,7 +17,7 @@ from classroom.grading.pool import grade_all
 from classroom.grading.record import Recorder, graded_digest
 from classroom.grading.submission import digest_of, folder_digest
 from classroom.notebooks import exercise_name, grade_id, grading_of, read_notebook
-from classroom.publish.release import registered_templates, release
+from classroom.publish.release import current_templates
 from classroom.reports.marks import save_late_penalties
 
 
@@ -46,9 +46,7 @@ def grade(
     chosen = sorted(set(students)) or submitters
 
     with course.locked():
-        if released := registered_templates(course, name) is None:
-            release(course, name, thorough=False)
-        templates = registered_templates(course, name) or {}
+        templates, released = current_templates(course, name)
         with open_gradebook(course) as book:
             waived = frozenset(book.stored("waiver", name))
             assignment = describe(course, name, templates, sandbox, waived)

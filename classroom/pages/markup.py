@@ -24,7 +24,7 @@ _MATH_ATTRIBUTES = """display displaystyle scriptlevel mathvariant stretchy fenc
 _CLEANER = nh3.Cleaner(
     tags=nh3.ALLOWED_TAGS | set(_MATH_TAGS.split()),
     attributes=nh3.ALLOWED_ATTRIBUTES
-    | dict.fromkeys(_MATH_TAGS.split(), set(_MATH_ATTRIBUTES.split())),
+    | {tag: set(_MATH_ATTRIBUTES.split()) for tag in _MATH_TAGS.split()},
     url_schemes={"http", "https", "mailto", "data"},
     attribute_filter=lambda tag, name, value: _offline_only(tag, name, value),
 )
@@ -38,7 +38,7 @@ def _offline_only(tag: str, name: str, value: str) -> str | None:
     if name == "src":
         return value if value.startswith(("data:image/png;", "data:image/jpeg;")) else None
     if name == "href":
-        return value if value.startswith(("http://", "https://", "mailto:", "#")) else None
+        return value if re.match(r"https?://|mailto:|[^:]*$", value) else None
     return value
 
 

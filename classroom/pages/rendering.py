@@ -31,6 +31,7 @@ def _templates() -> jinja2.Environment:
         markdown=markup.markdown,
         text_cell=_text_cell,
         output=_output,
+        own_output=_own_output,
         points=lambda value: f"{round(value, 2):g}",
         message=lambda text: Markup(inline_html(text)),
         verdict=lambda record: Markup(Verdict.from_record(record).to_html()),
@@ -44,6 +45,12 @@ def _text_cell(cell: Cell) -> Markup:
         for kind, content in bundle.items():
             source = source.replace(f"(attachment:{name})", f"(data:{kind};base64,{content})", 1)
     return markup.markdown(source)
+
+
+def _own_output(output: Output) -> Markup:
+    """An output of the instructor's, whose HTML adds a description to its picture."""
+    page = output.get("data", {}).get("text/html")
+    return Markup(page) if page else _output(output)
 
 
 def _output(output: Output) -> Markup:

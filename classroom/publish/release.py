@@ -13,7 +13,8 @@ from classroom.notebooks import Notebook, grade_id, grading_of, is_answer, is_lo
 _KINDS = {"grade": "GradeCell", "solution": "SolutionCell", "task": "TaskCell"}
 
 
-def release(course: Course, name: str, *, thorough: bool = True) -> None:
+def release(course: Course, name: str, *, thorough: bool = True) -> dict[str, Notebook]:
+    """Returns the notebooks that work is graded against."""
     # These import nbgrader, which a run of `grade` with nothing to release can do without.
     from classroom.publish.building import build, register
     from classroom.publish.verifying import verify
@@ -34,10 +35,17 @@ def release(course: Course, name: str, *, thorough: bool = True) -> None:
                 swap_in(built.folder, course.release / name)
                 book.store("release", name, "", {"source": digest, "templates": built.templates})
                 book.commit()
+    return built.templates
 
 
-def registered_templates(course: Course, name: str) -> dict[str, Notebook] | None:
-    """The notebooks to grade against, or None if the source has not been released as it is now."""
+def current_templates(course: Course, name: str) -> tuple[dict[str, Notebook], bool]:
+    """The notebooks to grade against, and whether the source had to be released first."""
+    if templates := _registered_templates(course, name):
+        return templates, False
+    return release(course, name, thorough=False), True
+
+
+def _registered_templates(course: Course, name: str) -> dict[str, Notebook] | None:
     with open_gradebook(course) as book:
         record = book.stored("release", name).get("")
         current = record and record["source"] == digest_of(source_files(course, name))

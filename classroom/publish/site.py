@@ -1,0 +1,131 @@
+"""`mlcourse site`: the lectures and released assignments as static pages that work offline."""
+
+import json
+import os
+import re
+import subprocess
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+
+import nbformat
+from bs4 import BeautifulSoup
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError
+
+from classroom.course import Course
+from classroom.errors import CourseError
+from classroom.files import swap_in
+from classroom.grading.limits import ONE_THREAD
+from classroom.notebooks import is_test
+from classroom.pages.rendering import render_page
+
+MARKER = "search-index.js"
+_EXCERPT_LENGTH = 4000
+
+
+@dataclass(frozen=True)
+class Page:
+    notebook: Path
+    is_lecture: bool
+    title: str
+
+    @property
+    def file(self) -> str:
+        assignment, name = self.notebook.parent.name, self.notebook.stem
+        plain = self.is_lecture or name == assignment
+        return re.sub(r"[^\w.-]", "-", name if plain else f"{assignment}-{name}") + ".html"
+
+
+def build_site(
+    course: Course, assignments: Sequence[str], on_progress: Callable[[int, int], None]
+) -> Path:
+    destination = course.root / "site"
+    if destination.exists() and not (destination / MARKER).exists():
+        raise CourseError(f"{destination} was not written by this command. Move it away first.")
+    pages = [_page(path, True) for path in sorted(course.lectures.glob("*.ipynb"))]
+    for name in assignments:
+        pages += [_page(path, False) for path in sorted((course.release / name).glob("*.ipynb"))]
+
+    index: list[dict[str, str]] = []
+    with (
+        tempfile.TemporaryDirectory(dir=course.work) as aside,
+        ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool,
+    ):
+        folder = Path(aside) / "site"
+        folder.mkdir()
+        on_progress(0, len(pages))
+        for number, cells in enumerate(pool.map(_executed_cells, pages)):
+            page = pages[number]
+            values = {"pages": pages, "page": page, "number": number, "cells": cells}
+            soup = BeautifulSoup(render_page("site_page.html", **values), "html.parser")
+            _mend_links(soup, page, pages)
+            index += _sections(soup, page)
+            (folder / page.file).write_bytes(soup.encode())
+            on_progress(number + 1, len(pages))
+        (folder / "index.html").write_bytes(render_page("site_index.html", pages=pages, page=None))
+        (folder / "search.js").write_bytes(render_page("search.js"))
+        # A script, not JSON: a page opened from a file may not fetch its neighbours.
+        (folder / MARKER).write_text(f"const SECTIONS = {json.dumps(index)};\n", encoding="ascii")
+        swap_in(folder, destination)
+    return destination / "index.html"
+
+
+def _page(path: Path, is_lecture: bool) -> Page:
+    text = "\n".join(c.source for c in nbformat.read(path, 4).cells if c.cell_type == "markdown")
+    heading = re.search(r"^# (.+)", text, re.MULTILINE)
+    return Page(path, is_lecture, heading[1] if heading else path.stem)
+
+
+def _executed_cells(page: Page) -> list[Any]:
+    notebook = nbformat.read(page.notebook, 4)
+    # Checks of blank answers and notes for the lecturer say nothing to a reader.
+    notebook.cells = [
+        cell
+        for cell in notebook.cells
+        if not is_test(cell) and cell.metadata.get("slideshow", {}).get("slide_type") != "notes"
+    ]
+    place = {"metadata": {"path": str(page.notebook.parent)}}
+    client = NotebookClient(notebook, timeout=600, resources=place)
+    client.allow_errors = not page.is_lecture
+    try:
+        client.execute(stderr=subprocess.DEVNULL, env=os.environ | ONE_THREAD)
+    except CellExecutionError as error:
+        raise CourseError(
+            f"{page.notebook} stops with {error.ename}: {error.evalue}. The site was not changed."
+        ) from error
+    return notebook.cells
+
+
+def _mend_links(soup: BeautifulSoup, page: Page, pages: Sequence[Page]) -> None:
+    """Point links to notebooks at their pages, and make plain text of those that lead nowhere."""
+    files = {other.notebook.resolve(): other.file for other in pages}
+    for link in soup.select("article a[href]"):
+        path, hash_sign, fragment = str(link["href"]).partition("#")
+        if not path or ":" in path:
+            continue
+        if file := files.get((page.notebook.parent / unquote(path)).resolve()):
+            link["href"] = file + hash_sign + fragment
+        else:
+            link.unwrap()
+
+
+def _sections(soup: BeautifulSoup, page: Page) -> Iterator[dict[str, str]]:
+    """Give each heading an id, list the main ones beside the page, and yield the search entries."""
+    sections: list[dict[str, str]] = []
+    contents = soup.select_one("#contents")
+    for block in soup.select("article .text > *"):
+        words = " ".join(block.get_text().split())
+        if block.name in ("h1", "h2", "h3"):
+            block["id"] = anchor = words.replace(" ", "-")  # As JupyterLab names them.
+            url = f"{page.file}#{anchor}"
+            sections.append({"page": page.title, "heading": words, "url": url, "text": ""})
+            if block.name == "h2" and contents:
+                contents.append(soup.new_tag("a", href=f"#{anchor}", string=words))
+        elif sections:
+            sections[-1]["text"] = f"{sections[-1]['text']} {words}"[:_EXCERPT_LENGTH]
+    yield from sections
