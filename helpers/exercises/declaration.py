@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from helpers.exercises.judging import ATOL, RTOL, require_close
+from helpers.exercises.watch import FORBIDDEN
 
 if TYPE_CHECKING:
     from helpers.exercises.trial import Trial
@@ -81,6 +82,9 @@ class Exercise:
 
     def __post_init__(self) -> None:
         _declared[self.name] = self
+        module = self.cases.__module__
+        if module != "__main__" and "." not in module:
+            FORBIDDEN.add(module)
 
     @property
     def parameters(self) -> list[str]:

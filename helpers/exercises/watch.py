@@ -15,7 +15,8 @@ from typing import Any
 
 import numpy as np
 
-FORBIDDEN = ("helpers", "sklearn", "statsmodels", "scipy.optimize")
+# An instructor's own module of exercises adds itself.
+FORBIDDEN = {"helpers", "sklearn", "statsmodels", "scipy.optimize"}
 # These run between the student's lines without the student having called them.
 _MACHINERY = {__name__, "helpers.exercises.plain", "helpers.exercises.observing"}
 

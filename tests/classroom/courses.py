@@ -46,3 +46,9 @@ def submit(course, student, work, name="ps1.ipynb", assignment="ps1"):
 
 def marks_of(course, assignment="ps1"):
     return {mark.student: mark for mark in read_marks(course, assignment)}
+
+
+def snapshot(folder):
+    """Every file's content, but for the command's own locks and caches."""
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return {path: path.read_bytes() for path in files if ".mlcourse" not in path.parts}

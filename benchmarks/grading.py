@@ -1,0 +1,151 @@
+"""`mlcourse grade` beside stock `nbgrader autograde`, on the same simulated submissions.
+
+    python -m benchmarks.grading [ASSIGNMENT ...] [--scaling]
+
+Stock nbgrader grades the first 10 submissions. Its time for 100 is scaled from that, with its
+start-up counted once. The floor only forks a warm process and runs the cells that grading runs.
+"""
+
+import argparse
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import psutil
+
+from classroom.course import Course
+from classroom.notebooks import is_code, is_skipped, read_notebook
+from classroom.publish.release import release
+from classroom.publish.starting import init_course
+from classroom.simulation import hand_in, simulated_class
+
+CLASS_SIZE = 100
+STOCK_SAMPLE = 10
+WORKERS = 2
+
+
+def timed(folder: Path, program: str, *args: str) -> tuple[float, float]:
+    """Seconds from start to exit, and the peak megabytes of the command with its judges."""
+    command = [str(Path(sys.executable).parent / program), *args]
+    start, peak = time.perf_counter(), 0
+    with tempfile.TemporaryFile() as log:
+        process = psutil.Popen(command, cwd=folder, stdout=log, stderr=log)
+        while True:
+            try:
+                code = process.wait(0.25)
+                break
+            except psutil.TimeoutExpired:
+                peak = max(peak, _resident_bytes(process))
+        seconds = time.perf_counter() - start
+        log.seek(0)
+        if code != 0:
+            raise RuntimeError(log.read().decode())
+    return seconds, peak / 2**20
+
+
+def _resident_bytes(process: psutil.Process) -> int:
+    """Proportional set size of the whole tree, so that pages shared by forks count once."""
+    try:
+        family = [process, *process.children(recursive=True)]
+        return sum(member.memory_full_info().pss for member in family)
+    except psutil.Error:
+        return 0
+
+
+def new_course(folder: Path, assignment: str, size: int) -> Course:
+    init_course(folder)
+    course = Course.at(folder)
+    release(course, assignment, thorough=False)
+    hand_in(simulated_class(folder, assignment, size), course.submitted, assignment)
+    return course
+
+
+def stock_seconds(course: Course, assignment: str) -> float:
+    """Stock nbgrader's time for the whole class, and a check that its points equal ours."""
+    folder = course.root.with_name("stock")
+    shutil.copytree(course.root, folder)
+    shutil.rmtree(folder / "autograded")
+    for student in course.submitters(assignment)[STOCK_SAMPLE:]:
+        shutil.rmtree(folder / "submitted" / student)
+    sample = timed(folder, "nbgrader", "autograde", assignment)[0]
+    start_up = timed(folder, "nbgrader", "autograde", assignment)[0]  # Now it skips them all.
+    if _points(folder, assignment) != _points(course.root, assignment):
+        raise RuntimeError(f"The graders disagree on {assignment}.")
+    return start_up + (sample - start_up) * CLASS_SIZE / STOCK_SAMPLE
+
+
+def _points(folder: Path, assignment: str) -> list[list[float]]:
+    command = [sys.executable, "-m", "classroom", "marks", assignment, "--json"]
+    marks = json.loads(subprocess.check_output(command, cwd=folder))[:STOCK_SAMPLE]
+    return [[result["points"] for result in mark["exercises"].values()] for mark in marks]
+
+
+def floor_seconds(course: Course, assignment: str) -> float:
+    import matplotlib.pyplot  # noqa: F401
+
+    notebooks = []
+    for path in course.submitted.glob(f"*/{assignment}/*.ipynb"):
+        cells = read_notebook(path)["cells"]
+        notebooks.append([c["source"] for c in cells if is_code(c) and not is_skipped(c)])
+    start = time.perf_counter()
+    for number, sources in enumerate(notebooks):
+        if number >= WORKERS:
+            os.wait()
+        if os.fork() == 0:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+            try:
+                exec("\n".join(sources), {"__name__": "__main__"})
+            finally:
+                os._exit(0)
+    for _ in range(WORKERS):
+        os.wait()
+    return time.perf_counter() - start
+
+
+def compare(assignment: str, scratch: Path) -> None:
+    course = new_course(scratch / "ours", assignment, CLASS_SIZE)
+    grade = ("mlcourse", "grade", assignment, "--jobs", str(WORKERS))
+    ours, unchanged = timed(course.root, *grade)[0], timed(course.root, *grade)[0]
+    stock, floor = stock_seconds(course, assignment), floor_seconds(course, assignment)
+    print(
+        f"| {assignment} | {stock:.0f} | {ours:.1f} | {stock / ours:.0f}× | {floor:.1f} "
+        f"| {unchanged:.2f} ({unchanged / ours:.0%}) |",
+        flush=True,
+    )
+
+
+def scaling(scratch: Path) -> None:
+    print("\n| ps1 submissions | Seconds | Peak MB, all processes |\n| --- | --- | --- |")
+    for size in (CLASS_SIZE, 10 * CLASS_SIZE):
+        course = new_course(scratch / str(size), "ps1", size)
+        seconds, megabytes = timed(course.root, "mlcourse", "grade", "ps1", "--jobs", str(WORKERS))
+        print(f"| {size:,} | {seconds:.1f} | {megabytes:.0f} |", flush=True)
+    helps = sorted(timed(scratch, "mlcourse", "--help")[0] for _ in range(5))
+    print(f"\n`mlcourse --help`: {helps[2]:.2f} s, median of 5.")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("assignments", nargs="*", default=[f"ps{number}" for number in range(1, 7)])
+    parser.add_argument("--scaling", action="store_true", help="100 against 1,000 submissions")
+    options = parser.parse_args()
+    if options.scaling:
+        with tempfile.TemporaryDirectory() as scratch:
+            return scaling(Path(scratch))
+    print(
+        "| Assignment | Stock, s (scaled) | Ours, s | Speed-up | Floor, s | Unchanged, s |"
+    )
+    print("| --- " * 6 + "|", flush=True)
+    for assignment in options.assignments:
+        with tempfile.TemporaryDirectory() as scratch:
+            compare(assignment, Path(scratch))
+    return None
+
+
+if __name__ == "__main__":
+    main()
