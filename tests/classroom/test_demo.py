@@ -13,7 +13,7 @@ def test_the_demo_goes_from_a_roster_to_a_grade_file(tmp_path):
     assert "14 graded" in printed and "1 failed, 1 missing" in printed
     assert (marks["s001"].points, marks["s002"].points, marks["s001"].max_points) == (17, 0, 24)
     named = {(cell.name, cell.mistake) for mark in marks.values() for cell in mark.cells}
-    for exercise, mistake in [("mse", "sum-for-mean"), ("estimate_gravity", "over-limit")]:
+    for exercise, mistake in [("mae", "sum-for-mean"), ("estimate_gravity", "over-limit")]:
         assert (exercise, mistake) in named and f"{exercise}: {mistake}" in printed
 
     assert len(list(folder.glob("autograded/*/ps1/ps1.ipynb"))) == 14
