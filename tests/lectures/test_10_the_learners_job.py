@@ -176,6 +176,9 @@ def test_the_products_help_the_power_plant(lecture):
     assert lecture.says("about 17 MW, the linear model by 4.6 MW, and the products by 0.2 to 0.3")
     assert (round(linear["a constant"]), round(linear.min(), 1)) == (17, 4.6)
     assert 0.2 <= round(linear.min() - curved.min(), 1) <= 0.3
+    assert lecture.says("Centring first matters")
+    uncentred = first_look(polynomial_features(lecture["X_plant"], 2)[:, 1:], lecture["y_plant"])
+    assert uncentred["mean RMSE"].min() > curved.min()
     assert np.all(solution["linear"]["worst fold"] > solution["linear"]["best fold"])
 
 
@@ -186,6 +189,11 @@ def test_the_products_help_the_power_plant(lecture):
 def test_a_table_too_small_to_cross_validate_is_explained(y, message):
     with pytest.raises(ValueError, match=message):
         first_look(np.arange(len(y))[:, None], y)
+
+
+def test_a_table_too_wide_to_fit_quickly_is_refused():
+    with pytest.raises(ValueError, match="2,001 features, and the limit is 2,000"):
+        first_look(np.zeros((10, 2001)), [1, -1] * 5)
 
 
 def test_the_example_overwrites_nothing(tmp_path):

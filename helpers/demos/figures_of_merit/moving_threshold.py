@@ -40,13 +40,15 @@ def moving_threshold(events: ScoredEvents | None = None) -> LiveFigure:
     for name, (column, row) in CELLS.items():
         matrix.text(column - 0.45, row - 0.44, name, va="top", weight="bold")
     squares = [live.area(matrix, **role.area, linewidth=0) for role in [SIGNAL, BACKGROUND] * 2]
-    centred = {"transform": matrix.transData, "ha": "center", "va": "center", "parse_math": False}
-    numbers = [live.text(matrix, *centre, **centred) for centre in CELLS.values()]
+    numbers = [
+        live.text(matrix, *centre, transform=matrix.transData, ha="center", va="center")
+        for centre in CELLS.values()
+    ]
 
     panels.draw_roc(roc, *roc_curve(y, scores))
     roc.set_title(f"ROC: area {roc_auc(y, scores):.2f}")
     pr.plot(*pr_curve(y, scores)[::-1], **FIT.line)
-    pr.axhline(np.mean(y > 0), **GUIDE.line)
+    pr.axhline(float(np.mean(y > 0)), **GUIDE.line)
     panels.label_pr(pr)
     pr.set_title(f"PR: average {average_precision(y, scores):.2f}")
 

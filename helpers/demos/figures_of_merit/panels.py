@@ -1,5 +1,7 @@
 """The parts that the demos of lecture 6 have in common."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Polygon
@@ -12,7 +14,7 @@ EDGES = np.linspace(0, 1, 26)
 UNIT = (-0.03, 1.03)
 TICKS = {"xticks": [0, 0.5, 1], "yticks": [0, 0.5, 1]}
 OPERATING_POINT = {"color": "black", "marker": "o", "markersize": 10, "linestyle": "none"}
-THRESHOLD_LINE = {"color": "black", "linewidth": 1.8, "zorder": 3}
+THRESHOLD_LINE: dict[str, Any] = {"color": "black", "linewidth": 1.8, "zorder": 3}
 
 
 def threshold_slider(value: float) -> Slider:

@@ -41,6 +41,7 @@ def significance(events: ScoredEvents | None = None) -> LiveFigure:
         "signal in every bin. Right: significance against the threshold. It rises from about 1 to "
         "a broad peak near 2, and falls to 0 when nothing is selected.",
         columns=2,
+        size=(10, 3.6),
     )
     left, right = live.axes
     left.set(yscale="log", xlim=panels.UNIT, ylim=(FLOOR, 1e6), xlabel="score", title=events.label)

@@ -19,6 +19,7 @@ from helpers.validation import fold_losses, kfold, stratified_kfold
 Array = NDArray[np.float64]
 Predictor = Callable[[Array], Array]
 FOLDS, LAMS = 5, (10, 0.1, 0.001)
+MOST_FEATURES = 2000  # A Newton step takes time d³ and memory d².
 
 
 def first_look(X: ArrayLike, y: ArrayLike) -> pd.DataFrame:
@@ -26,8 +27,14 @@ def first_look(X: ArrayLike, y: ArrayLike) -> pd.DataFrame:
 
     Labels ±1 get logistic regression, scored by AUC. Any other y gets ridge regression, scored
     by RMSE. Each row of the result holds a model's mean score and its worst and best fold.
+    X has shape (n, d), with d at most 2,000.
     """
     X, y = check.examples(X, y)
+    if X.shape[1] > MOST_FEATURES:
+        raise ValueError(
+            f"There are {X.shape[1]:,} features, and the limit is {MOST_FEATURES:,}. "
+            "Choose some with table_to_arrays(..., features=[...])."
+        )
     rng = np.random.default_rng(0)
     classification = bool(np.isin(y, [-1, 1]).all())
     if classification:

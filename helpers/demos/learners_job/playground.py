@@ -85,10 +85,10 @@ def playground() -> LiveFigure:
     (negatives,) = plane.plot([], [], **BACKGROUND.points, markersize=5, label="y = −1")
     plane.set(xlim=AXIS[[0, -1]], ylim=AXIS[[0, -1]], xlabel="feature x₁", ylabel="feature x₂")
     sizes.set_yscale("symlog", linthresh=0.1)
-    sizes.set(xlim=(-0.7, degree_ends[-1] - 0.3), ylim=(-99, 99), xlabel="degree of the monomial")
+    sizes.set(xlim=(-0.7, degree_ends[-1] - 0.3), ylim=(-1e3, 1e3), xlabel="degree of the monomial")
     sizes.set_xticks(degree_ends - np.arange(3, MOST_DEGREE + 3) / 2, list("12345"))
-    sizes.set_yticks([-10, -1, -0.1, 0, 0.1, 1, 10], ["−10", "−1", "−0.1", "0", "0.1", "1", "10"])
-    sizes.vlines(degree_ends[:-1] - 0.5, -99, 99, **GUIDE.line, linewidth=1)
+    sizes.set_yticks([-100, -10, -1, 0, 1, 10, 100], ["−100", "−10", "−1", "0", "1", "10", "100"])
+    sizes.vlines(degree_ends[:-1] - 0.5, -1e3, 1e3, **GUIDE.line, linewidth=1)
     sizes.set_ylabel("weight")
     sizes.minorticks_off()
     fold_numbers = np.arange(1, FOLDS + 1)
@@ -126,7 +126,7 @@ def playground() -> LiveFigure:
                 rates.append([wrong[rows].mean(), held_out])
         w, (training, validation) = fits[0], 100 * np.array(rates).T
 
-        used = np.count_nonzero(w[1:])
+        used = int(np.count_nonzero(w[1:]))
         field = (w[0] + chosen.grid[:, :d] @ w[1:]).reshape(len(AXIS), len(AXIS))
         shading.set_data(field)
         shading.set_visible(used > 0)
@@ -134,12 +134,12 @@ def playground() -> LiveFigure:
         weights.set_xy(bars(np.arange(d), w[1:], 0.7))
         on_training.set_xy(bars(fold_numbers - 0.19, training, 0.36))
         on_validation.set_xy(bars(fold_numbers + 0.19, validation, 0.36))
-        remark = f"{used} of the {d} weights are not zero."
+        remark = f"The fit to all the points uses {used} of its {d} weights."
         if used == 0:
             remark = "The penalty has set every weight to zero, so there is no boundary."
         return (
             f"Cross-validated error **{validation.mean():.1f}%**, training error "
-            f"**{training.mean():.1f}%**. {remark}"
+            f"**{training.mean():.1f}%**.\n{remark}"
         )
 
     live.scenes(arrange, "data")

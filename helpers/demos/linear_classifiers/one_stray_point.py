@@ -57,8 +57,8 @@ def one_stray_point() -> LiveFigure:
         "error on new points under five losses. A stray point on the wrong side does most harm "
         "under the exponential loss, and little under the hinge and sigmoid losses.",
         columns=2,
-        size=(10.5, 4.1),
-        width_ratios=[1.75, 1],
+        size=(10.5, 3.7),
+        width_ratios=[1.6, 1],
     )
     left, right = live.axes
     left.plot(*X[y > 0].T, **SIGNAL.points, label="y = +1")
