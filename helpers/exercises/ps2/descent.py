@@ -13,20 +13,21 @@ from helpers.problem import Objective
 Derivative = Callable[[ndarray], ndarray]
 
 
-# An answer may keep its weights in a list, so these take any sequence.
+# An answer may keep its weights in a list, so these take any sequence. Neither minimum is at 0,
+# where a path that ignores w0 would look like one that was never filled in.
 def _bowl(w: ndarray) -> ndarray:
-    """the gradient of w[0]**2 + 2*w[1]**2."""
-    return np.multiply([2.0, 4.0], w)
+    """the gradient of (w[0] - 1)**2 + 2*w[1]**2."""
+    return np.multiply([2.0, 4.0], w) - [2, 0]
 
 
 def _quartic(w: ndarray) -> ndarray:
-    """the gradient of sum(w**4)/4 + sum(w)**2/2."""
-    return np.power(w, 3.0) + np.sum(w)
+    """the gradient of sum(w**4/4 + w**2/2 - w) + sum(w)**2/2."""
+    return np.power(w, 3.0) + w - 1 + np.sum(w)
 
 
 def _quartic_hessian(w: ndarray) -> ndarray:
     """the Hessian of the same function."""
-    return np.diag(3 * np.power(w, 2.0)) + 1
+    return np.diag(3 * np.power(w, 2.0) + 1) + 1
 
 
 def _slopes_only(grad: Derivative, hessian: Derivative | None = None) -> Objective:

@@ -133,12 +133,18 @@ def _(X: ndarray, y: ndarray, lam: float) -> ndarray:
     return w
 
 
+def _fits_the_loss_alone(trial: Trial) -> bool:
+    X, y, _ = trial.args
+    loss = logistic_problem(X, y, 0)
+    # At any huge w the penalty's gradient dwarfs the loss's, so the fit must also be a good one.
+    good = loss.value(as_array(trial.result, (X.shape[1],))) < np.log(2)
+    return good and _balances(trial, lambda w, *_: loss.gradient(w))
+
+
 @FIT_LOGISTIC.mistake(
     "penalty-missing",
     "minimises the mean loss with next to no penalty. Check that `lam` reaches the gradient.",
-    recognise=lambda trial: _balances(
-        trial, lambda w, X, y, lam: logistic_problem(X, y, 0).gradient(w)
-    ),
+    recognise=_fits_the_loss_alone,
 )
 def _(X: ndarray, y: ndarray, lam: float) -> ndarray:
     return solvers.fit_logistic(X, y, 0)

@@ -258,6 +258,7 @@ WRONG = {
         (lambda g, w0, s, n: plain_descent(g, w0, s, n + 1)[1:], "first-iterate-missing", 0),
         (lambda g, w0, s, n: plain_descent(g, w0, s, n) if n else w0, "wrong-shape", 0.5),
         (descent_that_stops_early, "wrong-shape", 0),
+        (lambda g, w0, s, n: np.zeros((n + 1, len(w0))), None, 0),
     ],
     "momentum": [
         (lambda g, w0, s, b, n: plain_descent(g, w0, s, n), "velocity-reset", 0),
@@ -270,6 +271,7 @@ WRONG = {
         (newton_by(lambda H, g: H**-1 @ g), "elementwise-inverse", 0),
         (newton_by(lambda H, g: np.linalg.solve(H + 1e-6 * np.eye(len(g)), g)), None, 0),
         (newton_with_line_search, None, 0),
+        (lambda g, h, w0, n: newton_by(np.linalg.solve)(g, h, 0 * w0, n), "w0-ignored", 0),
     ],
     "minibatches": [
         (lambda n, size, rng: cut(range(n), size), "not-shuffled", 0),

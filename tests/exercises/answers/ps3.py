@@ -224,6 +224,7 @@ WRONG = {
         (lambda X, y, lam: reweighted_least_squares(X, y, lam / 2), "penalty-halved", 0),
         (lambda X, y, lam: -reweighted_least_squares(X, y, lam), "sign-flipped", 0),
         (lambda X, y, lam: np.linalg.lstsq(X, y)[0], None, 0),
+        (lambda X, y, lam: np.full(X.shape[1], 1e200), None, 0),
     ],
     "svm_objective": [
         (objective_with(hinge, np.linalg.norm), "norm-not-squared", 0),
