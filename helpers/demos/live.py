@@ -106,7 +106,7 @@ class LiveFigure:
             list(entries),
             loc="outside upper center",
             ncols=columns,
-            borderpad=0,
+            borderpad=0.2,
         )
         for handle in legend.findobj():
             handle.set_animated(False)
