@@ -77,7 +77,7 @@ def test_a_page_starts_with_the_total_and_each_lost_point(course):
         "mae: 0 of 1",
         'does not divide by their number. See lecture 2, "Four ways to score a fit"',
         "which_score: 0.5 of 2",
-        "Your instructor writes: Why",
+        "Why r2?",
     ]
     positions = [opening.index(text) for text in expected]
     assert positions == sorted(positions)
