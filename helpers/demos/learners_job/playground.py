@@ -67,6 +67,11 @@ def design(data: Dataset) -> Design:
     return Design(X, y, training, [s(monomials) for s in scalers], scalers[0](grid[:, 1:]))
 
 
+def root(values: Array) -> Array:
+    """The square root, for an axis. matplotlib also asks it about values just below 0."""
+    return np.sqrt(np.abs(values))
+
+
 def playground() -> LiveFigure:
     """Data, hypothesis, loss, penalty and λ, with the boundary, the weights and the errors."""
     designs = {name: design(data) for name, data in data_sets().items()}
@@ -94,7 +99,7 @@ def playground() -> LiveFigure:
     fold_numbers = np.arange(1, FOLDS + 1)
     errors.set(xlim=(0.4, FOLDS + 0.6), ylim=(0, 85), xticks=fold_numbers, xlabel="fold")
     # A square-root scale leaves room both for small errors and for those of guessing.
-    errors.set_yscale("function", functions=(lambda e: np.sqrt(np.abs(e)), np.square))
+    errors.set_yscale("function", functions=(root, np.square))
     errors.set(ylabel="error rate (%)", yticks=[0, 2, 5, 10, 25, 50, 75])
 
     shading = live.shading(plane, -3, 3, CLASS_SHADES, bands=8)
