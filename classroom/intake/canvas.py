@@ -22,7 +22,7 @@ def is_gradebook(sheet: Sheet) -> bool:
 
 def points_possible(sheet: Sheet) -> list[str] | None:
     rows = sheet.rows.values()
-    return next((row for row in rows if "pointspossible" in map(squashed, row[:3])), None)
+    return next((row for row in rows if "pointspossible" in map(squashed, row)), None)
 
 
 def people(sheet: Sheet) -> list[Person]:

@@ -79,7 +79,7 @@ def due(
     assignment: AssignmentName,
     when: When = None,
     timezone: Timezone = None,
-    clear: Annotated[bool, typer.Option("--clear", help="Remove the due date.")] = False,
+    clear: Annotated[bool, typer.Option("--clear", help="Remove it and all extensions.")] = False,
 ) -> None:
     """Set an assignment's due date. With no date, show it and the extensions."""
     from classroom.course import Course

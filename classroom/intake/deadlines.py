@@ -32,6 +32,11 @@ def set_due(course: Course, assignment: str, when: datetime | None) -> None:
     with course.locked(), open_gradebook(course) as book:
         if row := book.row("assignment", name=assignment):
             book.update("assignment", row.id, duedate=when)
+            if when is None:  # nbgrader fails on an extension of no date, so each goes with it.
+                for student in extended_dates(book, assignment):
+                    book.store("extension", assignment, student, None)
+                for submission in book.rows("submitted_assignment", assignment_id=row.id):
+                    book.update("submitted_assignment", submission.id, extension=None)
         else:
             row = {"id": uuid.uuid4().hex, "name": assignment, "course_id": course.id}
             book.insert("assignment", row | {"duedate": when})
