@@ -101,6 +101,9 @@ def _newton_step(
         shifted = t - aim[0] + aim[1]
         dz = np.linalg.solve(system, -imbalance - (stiffness * shifted) @ form.A)
         da = stiffness * (shifted + form.A @ dz)
+        # The system is ill-conditioned near the end, so solve again for what rounding left over.
+        rest = np.linalg.solve(system, -imbalance - form.Q @ dz - da @ form.A)
+        dz, da = dz + rest, da + stiffness * (form.A @ rest)
         d_room = np.array([-da, da])
         d_slack = aim - slack * (1 + d_room / room)
         fastest_fall = -min((d_slack / slack).min(), (d_room / room).min())

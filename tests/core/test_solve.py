@@ -10,6 +10,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.optimize import linprog, lsq_linear
 
 from helpers import solvers
+from helpers.demos.learners_job.playground import data_sets, design
 from helpers.features import add_intercept, polynomial_features
 from helpers.losses import absolute_loss, hinge_loss, logistic_loss, perceptron_loss, squared_loss
 from helpers.penalties import L1, L2, NO_PENALTY, ElasticNet, Lp
@@ -228,3 +229,11 @@ def test_a_named_fit_warns_when_it_stops_short(monkeypatch):
     monkeypatch.setattr("helpers.solvers.models.solve", partial(solvers.interior_point, n_steps=1))
     with pytest.warns(RuntimeWarning, match="step limit"):
         solvers.fit_svm(*classification(np.random.default_rng(0)), 0.1)
+
+
+@pytest.mark.parametrize(("fit", "columns", "lam"), [(1, 9, 1e-4), (4, 20, 1e-5)])
+def test_svm_converges_where_rounding_unbalances_the_newton_system(fit, columns, lam):
+    moons = design(data_sets()["moons"])
+    rows = moons.training[fit]
+    X, y = moons.scaled[fit][rows, :columns], moons.y[rows]
+    assert solvers.solve(Problem(X, y, hinge_loss, L2(lam), intercept=True)).converged
