@@ -63,6 +63,8 @@ def build_site(
             page = pages[number]
             values = {"pages": pages, "page": page, "number": number, "cells": cells}
             soup = BeautifulSoup(render_page("site_page.html", **values), "html.parser")
+            for for_the_deck in soup.select(".result:has(> script)"):
+                for_the_deck.decompose()
             _mend_links(soup, page, pages)
             index += _sections(soup, page)
             (folder / page.file).write_bytes(soup.encode())
