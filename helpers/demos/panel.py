@@ -14,7 +14,7 @@ _CSS = """<style>
 .mlcourse-live { --jp-widgets-font-size: 15px; }
 .mlcourse-live .widget-readout { font-variant-numeric: tabular-nums; }
 .mlcourse-live .widget-dropdown > select { width: auto; flex: none; padding-right: 28px; }
-.mlcourse-live .widget-play .jupyter-button { width: 36px; }
+.mlcourse-live .widget-play .jupyter-button { width: 36px; padding: 0; }
 .mlcourse-live img { border-radius: 4px; height: auto; }
 .mlcourse-controls { gap: 0 14px; align-items: center; }
 .mlcourse-caption .widget-html-content { font-size: 17px; line-height: 24px; min-height: 48px;
