@@ -8,10 +8,11 @@ from nbconvert.preprocessors import Preprocessor
 from nbgrader.plugins import BasePlugin, CsvExportPlugin
 
 from classroom.course import Course
+from classroom.gradebook import open_gradebook
 from classroom.late import late_penalty
 from classroom.publish.building import build, register
 from classroom.publish.release import is_in_gradebook
-from classroom.reports.marks import read_marks
+from classroom.reports.marks import read_marks, save_late_penalties
 from classroom.verdicts import harmless_cell, without_secrets
 
 __all__ = [
@@ -47,8 +48,13 @@ class ExportWithoutFalseZeros(CsvExportPlugin):
     """nbgrader's CSV file, with the scores of work that could not be graded left empty."""
 
     def export(self, gradebook: Any) -> None:
-        super().export(gradebook)
         course, path = Course.here(), Path(self.to or "grades.csv")
+        # A penalty is a share of a score, which marking by hand may have changed since grading.
+        with open_gradebook(course) as book:
+            for assignment in gradebook.assignments:
+                if assignment.notebooks:
+                    save_late_penalties(course, book, assignment.name)
+        super().export(gradebook)
         ungraded = {
             (assignment.name, mark.student)
             for assignment in gradebook.assignments

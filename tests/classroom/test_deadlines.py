@@ -133,5 +133,11 @@ def test_marks_the_gradebook_and_both_exports_agree_on_penalties(course, paper, 
     agree(grace=1, late=0.9, ill=0.8)
     mlcourse("due", "ps1", "2027-03-02 12:00")
     agree(grace=0.8, late=0.9, ill=0.6)
+    with Gradebook(course.db_url, course.id) as book:
+        for submission in book.assignment_submissions("ps1"):
+            earned = max(submission.notebooks[0].grades, key=lambda grade: grade.score)
+            earned.manual_score = score / 2
+        book.db.commit()
+    agree(grace=0.4, late=0.45, ill=0.3)
     mlcourse("due", "ps1", "--clear")
-    agree(grace=1, late=1, ill=1)
+    agree(grace=0.5, late=0.5, ill=0.5)
