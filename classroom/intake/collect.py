@@ -57,9 +57,9 @@ def collect(
     rows = people_of(table, Columns()) if table else []
     limits = course.settings("Collect", CollectLimits)
     with ExitStack() as stack:
-        files = path and stack.enter_context(
-            files_of(path, limits, course.ignored, result.unmatched)
-        )
+        files = None
+        if path:
+            files = stack.enter_context(files_of(path, limits, course.ignored, result.unmatched))
         stack.enter_context(course.locked())
         book = stack.enter_context(open_gradebook(course))
         if table and not Directory(book).has_roster:
