@@ -87,7 +87,7 @@ def cross_validate(
 def select_degree(
     x: ArrayLike, y: ArrayLike, degrees: Iterable[int], folds: Iterable[Split]
 ) -> tuple[int, Array]:
-    """The degree with the least cross-validated MSE, and its weights refitted on all the rows."""
+    """(degree, w): cross-validation picks the degree, and w is then fitted to every row."""
     degrees, folds = list(degrees), list(folds)
     if not degrees:
         raise ValueError("degrees is empty")

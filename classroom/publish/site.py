@@ -1,4 +1,4 @@
-"""`mlcourse site`: the lectures and released assignments as static pages that work offline."""
+"""`mlcourse site`: run each notebook and write it as a page that needs no server or network."""
 
 import json
 import os
