@@ -30,6 +30,16 @@ def _quartic_hessian(w: ndarray) -> ndarray:
     return np.diag(3 * np.power(w, 2.0) + 1) + 1
 
 
+def _flat(w: ndarray) -> ndarray:
+    """the gradient of sum(sqrt(1 + w**2))/1000."""
+    return w / np.hypot(1, w) / 1000
+
+
+def _flat_hessian(w: ndarray) -> ndarray:
+    """the Hessian of the same function."""
+    return np.diag(np.hypot(1, w) ** -3) / 1000
+
+
 def _slopes_only(grad: Derivative, hessian: Derivative | None = None) -> Objective:
     """Steps of a fixed length never look at the value."""
     return Objective(lambda w: 0.0, grad, hessian)
@@ -47,6 +57,8 @@ def _descent_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case("a step so long that the path grows", _bowl, start, 0.6, 4)
     yield Case("no steps", _bowl, start, 0.1, 0, edge=True)
     yield Case("an integer w0", _bowl, start.astype(int), 0.1, 3, edge=True)
+    yield Case("a start at the minimum", _bowl, np.array([1.0, 0.0]), 0.1, 3, edge=True)
+    yield Case("a path that blows up", _bowl, start, 100.0, 8, edge=True)
 
 
 GRADIENT_DESCENT = Exercise(
@@ -100,6 +112,8 @@ def _momentum_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case("three weights", _quartic, np.array([1.0, -0.5, 2.0]), 0.05, 0.3, 5)
     yield Case("no steps", _bowl, start, 0.1, 0.8, 0, edge=True)
     yield Case("an integer w0", _bowl, start.astype(int), 0.1, 0.8, 3, edge=True)
+    yield Case("a start at the minimum", _bowl, np.array([1.0, 0.0]), 0.1, 0.8, 3, edge=True)
+    yield Case("a path that blows up", _bowl, start, 100.0, 0.8, 8, edge=True)
 
 
 MOMENTUM = Exercise("momentum", 2, _momentum, _momentum_cases, Lesson(4, "Momentum"))
@@ -158,6 +172,15 @@ def _(grad: Derivative, w0: ndarray, step: float, beta: float, n_steps: int) -> 
 
 
 @MOMENTUM.mistake(
+    "moves-first",
+    "moves before it has a velocity, so its whole path is one step late. Update `v` first, then "
+    "`w`.",
+)
+def _(grad: Derivative, w0: ndarray, step: float, beta: float, n_steps: int) -> ndarray:
+    return np.vstack([w0, _momentum(grad, w0, step, beta, n_steps)[:-1]])
+
+
+@MOMENTUM.mistake(
     "goes-uphill",
     "climbs. The gradient needs exactly one minus sign: in the velocity or in the move, not in "
     "both and not in neither.",
@@ -180,7 +203,9 @@ def _newton_cases(rng: np.random.Generator) -> Iterator[Case]:
     quartic, start = (_quartic, _quartic_hessian), np.array([2.0, 1.0])
     yield Case("two weights", *quartic, start, 2)
     yield Case("three weights", *quartic, np.array([1.0, -0.5, 2.0]), 4)
+    yield Case("a flat surface", _flat, _flat_hessian, np.array([1.2, -0.5]), 2)
     yield Case("no steps", *quartic, start, 0, edge=True)
+    yield Case("a path that comes to rest", *quartic, start, 12, edge=True)
     yield Case("an integer w0", *quartic, start.astype(int), 2, edge=True)
 
 

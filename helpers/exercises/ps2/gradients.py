@@ -22,6 +22,7 @@ def _mse_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case("one feature", np.array([2.0]), X1, np.array([3.0, 3.5, 9.0, 0.0]))
     w, X3, y = (rng.normal(size=shape).round(1) for shape in (3, (7, 3), 7))
     yield Case("three features", w, X3, y)
+    yield Case("a single row", np.array([1.0, 0.5]), X[:1], np.array([4.0]))
     yield Case("integer arrays", np.array([1, 2]), X.astype(int), np.array([4, 1, 2]), edge=True)
 
 

@@ -34,6 +34,11 @@ def declare_path_mistakes(exercise: Exercise) -> None:
         ends = np.broadcast_to(path[-1], path.shape)
         return _same(trial.result, ends) or _same(trial.result, [path[0], *ends[1:]])
 
+    def stops_early(trial: Trial) -> bool:
+        path = solve(*trial.args)
+        rows = as_array(trial.result, (None, path.shape[1]))
+        return trial.case.edge and 0 < len(rows) < len(path) and _same(rows, path[: len(rows)])
+
     @exercise.mistake(
         "last-iterate-only", "returns only the final `w`. Return every iterate, one a row."
     )
@@ -68,6 +73,16 @@ def declare_path_mistakes(exercise: Exercise) -> None:
         return np.tile(path[-1], (len(path), 1))
 
     @exercise.mistake(
+        "start-overwritten",
+        "has the final iterate in row 0. You stored the starting array itself, and updates in "
+        "place went on to change it. Store a copy.",
+        lesson=NUMPY,
+    )
+    def _(*args: Any) -> ndarray:
+        path = solve(*args)
+        return np.vstack([path[-1], path[1:]])
+
+    @exercise.mistake(
         "first-iterate-missing",
         "leaves out the starting point. Row 0 is `w0` itself, before any update.",
         recognise=lacks_the_start,
@@ -78,7 +93,7 @@ def declare_path_mistakes(exercise: Exercise) -> None:
     @exercise.mistake(
         "integer-in-place",
         "updates an array of integers in place, and NumPy refuses to store fractions there. "
-        "Make a copy of `w0` that holds floats.",
+        "`w0.copy()` and `np.zeros_like(w0)` hold integers if `w0` does, so convert it to floats.",
         lesson=NUMPY,
         recognise=lambda trial: (
             trial.raised == "UFuncTypeError" and trial.args[place_of_w0].dtype.kind == "i"
@@ -97,6 +112,17 @@ def declare_path_mistakes(exercise: Exercise) -> None:
         )
         def _(*args: Any) -> ndarray:
             return solve(*args[:-1], args[-1] + 1)
+
+        @exercise.mistake(
+            "stops-early",
+            "takes the right steps, but not all of them. Here a solver takes all `n_steps`, even "
+            "when the path has come to rest or is blowing up.",
+            recognise=stops_early,
+        )
+        def _(*args: Any) -> ndarray:
+            path = solve(*args)
+            moved = np.diff(path, axis=0, prepend=np.inf)
+            return path[np.logical_and.accumulate(np.abs(moved).max(axis=1) > 1e-12)]
 
 
 def _same(actual: Any, expected: Any) -> bool:

@@ -41,6 +41,7 @@ def _sgd_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case("single rows", *_three_features(rng), np.array([0.2, 0.1, 0.1, 0.05]), singles)
     yield Case("no steps", _X, _Y, _W0, np.empty(0), [], edge=True)
     yield Case("integer arrays", *_WHOLE, steps, halves, edge=True)
+    yield Case("a row twice in a batch", _X, _Y, _W0, steps, _rows([2, 0, 2], [3, 1]), edge=True)
 
 
 SGD = Exercise("sgd", 3, _sgd, _sgd_cases, Lesson(4, "Stochastic gradient descent"))
@@ -70,6 +71,16 @@ def _(X: ndarray, y: ndarray, w0: ndarray, steps: ndarray, batches: Rows) -> nda
     for step in steps:
         path.append(path[-1] - step * 2 * X.T @ (X @ path[-1] - y) / len(y))
     return np.array(path)
+
+
+@SGD.mistake(
+    "repeats-counted-once",
+    "counts a row once when its batch lists it twice, as a mask or a set does. Index with the "
+    "batch itself.",
+    lesson=Lesson(4, "Batches"),
+)
+def _(X: ndarray, y: ndarray, w0: ndarray, steps: ndarray, batches: Rows) -> ndarray:
+    return _sgd(X, y, w0, steps, [np.unique(rows) for rows in batches])
 
 
 def _declare_scaling(id: str, message: str, factor: Scaling) -> None:
@@ -182,6 +193,18 @@ def _(X: ndarray, y: ndarray, w0: ndarray, step: float, epochs: Rows) -> ndarray
         full = 2 * X.T @ (X @ s - y) / len(y)
         for i in rows:
             path.append(path[-1] - step * (2 * X[i] * (X[i] @ (path[-1] - s)) + full))
+    return np.array(path)
+
+
+@SVRG.mistake(
+    "mean-over-the-epoch",
+    "takes ∇f(s) on the epoch's rows alone. It is the gradient on all n rows, whichever of them "
+    "the epoch visits.",
+)
+def _(X: ndarray, y: ndarray, w0: ndarray, step: float, epochs: Rows) -> ndarray:
+    path = [w0]
+    for rows in epochs:
+        path.append(_svrg(X[rows], y[rows], path[-1], step, [np.arange(len(rows))])[-1])
     return np.array(path)
 
 

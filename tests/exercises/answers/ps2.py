@@ -93,6 +93,34 @@ def descent_that_stops_early(grad, w0, step, n_steps):
     return path
 
 
+def descent_that_gives_up(grad, w0, step, n_steps):
+    return [w for w in plain_descent(grad, w0, step, n_steps) if np.abs(w).max() < 1e10]
+
+
+def descent_that_keeps_its_first_array(grad, w0, step, n_steps):
+    w = w0.astype(float)
+    path = [w]
+    for _ in range(n_steps):
+        w -= step * grad(w)
+        path.append(w.copy())
+    return path
+
+
+def momentum_that_moves_first(grad, w0, step, beta, n_steps):
+    path, v = [w0], 0
+    for _ in range(n_steps):
+        path.append(path[-1] + v)
+        v = beta * v - step * grad(path[-1])
+    return path
+
+
+def newton_until_still(grad, hessian, w0, n_steps):
+    path = [w0]
+    while len(path) <= n_steps and np.linalg.norm(grad(path[-1])) > 1e-8:
+        path.append(path[-1] - np.linalg.solve(hessian(path[-1]), grad(path[-1])))
+    return path
+
+
 def momentum_by_two_iterates(grad, w0, step, beta, n_steps):
     path = [w0, w0]
     for _ in range(n_steps):
@@ -170,6 +198,10 @@ def sgd_by(direction):
 def sgd_on_consecutive_rows(X, y, w0, steps, batches):
     slices = [np.arange(len(rows)) for rows in batches]
     return sgd_by(gradient)(X, y, w0, steps, slices)
+
+
+def sgd_with_masks(X, y, w0, steps, batches):
+    return sgd_by(gradient)(X, y, w0, steps, [np.isin(range(len(y)), rows) for rows in batches])
 
 
 def svrg_by(full_rows=lambda epoch: slice(None), order=list, snapshot=np.copy):
@@ -257,13 +289,16 @@ WRONG = {
         (descent_into(lambda w0, rows: np.tile(w0, (rows, 1))), "integer-truncation", 0.5),
         (lambda g, w0, s, n: plain_descent(g, w0, s, n + 1)[1:], "first-iterate-missing", 0),
         (lambda g, w0, s, n: plain_descent(g, w0, s, n) if n else w0, "wrong-shape", 0.5),
-        (descent_that_stops_early, "wrong-shape", 0),
+        (descent_that_stops_early, "stops-early", 0.5),
+        (descent_that_gives_up, "stops-early", 0.5),
+        (descent_that_keeps_its_first_array, "start-overwritten", 0),
         (lambda g, w0, s, n: np.zeros((n + 1, len(w0))), None, 0),
     ],
     "momentum": [
         (lambda g, w0, s, b, n: plain_descent(g, w0, s, n), "velocity-reset", 0),
         (lambda g, w0, s, b, n: momentum_by_buffer(g, w0, s * (1 - b), b, n), "damped-momentum", 0),
         (lambda g, w0, s, b, n: momentum_by_buffer(g, w0, s, b or 0.9, n), None, 0),
+        (momentum_that_moves_first, "moves-first", 0),
         (momentum_with_integer_velocity, "integer-in-place", 0.5),
     ],
     "newton": [
@@ -271,6 +306,7 @@ WRONG = {
         (newton_by(lambda H, g: H**-1 @ g), "elementwise-inverse", 0),
         (newton_by(lambda H, g: np.linalg.solve(H + 1e-6 * np.eye(len(g)), g)), None, 0),
         (newton_with_line_search, None, 0),
+        (newton_until_still, "stops-early", 0.5),
         (lambda g, h, w0, n: newton_by(np.linalg.solve)(g, h, 0 * w0, n), "w0-ignored", 0),
     ],
     "minibatches": [
@@ -304,10 +340,11 @@ WRONG = {
         (sgd_by(lambda w, X, y: X.T @ (X @ w - y) / len(y)), "factor-2-missing", 0),
         (sgd_by(lambda w, X, y: gradient(w, X[:1], y[:1])), None, 0),
         (sgd_on_consecutive_rows, None, 0),
+        (sgd_with_masks, "repeats-counted-once", 0.5),
     ],
     "svrg": [
         (svrg_by(snapshot=np.asarray), "snapshot-aliased", 0),
-        (svrg_by(full_rows=lambda epoch: epoch), None, 0),
+        (svrg_by(full_rows=lambda epoch: epoch), "mean-over-the-epoch", 0),
         (svrg_by(order=sorted), None, 0),
         (svrg_by(order=dict.fromkeys), None, 0),
     ],
