@@ -12,7 +12,7 @@ from helpers import solvers
 from helpers.demos.assignments.ps3 import sorting_office
 from helpers.exercises.assessment import make_cases
 from helpers.exercises.ps3.fitting import FIT_LOGISTIC
-from tests.exercises.answers.ps3 import RIGHT, descent
+from tests.exercises.answers.ps3 import RIGHT, descent, reweighted_least_squares
 from tests.exercises.harness import cell_source, grade, hidden_of, model_namespace
 from tests.exercises.stories import run_cells, says
 
@@ -61,6 +61,14 @@ def test_hidden_cases_need_no_more_steps_of_descent_than_the_visible_ones():
     hidden = make_cases(hidden_of(FIT_LOGISTIC), "hidden fit_logistic")
     for case in hidden:
         FIT_LOGISTIC.require_right(descent(1200)(*case.args), case.args)
+
+
+@pytest.mark.parametrize("n_steps", range(3, 9))
+def test_hidden_cases_need_no_more_newton_steps_than_the_visible_ones(n_steps):
+    def fit(X, y, lam):
+        return reweighted_least_squares(X, y, lam, n_steps)
+
+    assert grade(FIT_LOGISTIC, fit).points == grade(FIT_LOGISTIC, fit, hidden=False).points
 
 
 def test_the_model_plot_stands_alone_and_shows_both_losses(monkeypatch):

@@ -33,6 +33,9 @@ def _cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case("unequal classes", X, np.sign(X @ [2, -1, 0] + rng.normal(1, 1, 40)), 0.02)
     X = _standardised(rng.normal(size=(120, 8)) + 1.5 * rng.normal(size=(120, 1)))
     yield Case("separable classes and a weak penalty", X, np.sign(X[:, 0] - X[:, 1]), 1e-3)
+    # As many steps of Newton's method as any hidden case needs.
+    X = _standardised(np.array([[-2.0, 1], [-1, 2], [1, -2], [2, -1]]))
+    yield Case("classes far apart and a weak penalty", X, np.sign(X[:, 0]), 1e-3)
     signs = np.array([[1, 1], [1, -1], [-1, 1], [-1, -1]])
     yield Case("integer arrays", signs, np.array([1, 1, 1, -1]), 0.2, edge=True)
 

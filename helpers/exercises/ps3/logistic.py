@@ -8,7 +8,7 @@ from numpy import ndarray
 from helpers import losses
 from helpers.exercises import Case, Exercise, Lesson, Trial, as_array
 from helpers.exercises.ps3.penalised import declare_weighting_mistakes, penalised_cases
-from helpers.exercises.ps3.probabilities import LIKELIHOOD, overflows
+from helpers.exercises.ps3.probabilities import LIKELIHOOD, declare_math_overflow, overflows
 from helpers.penalties import L2
 from helpers.problem import Problem
 
@@ -33,6 +33,7 @@ def _objective(w: ndarray, X: ndarray, y: ndarray, lam: float) -> float:
 
 LOGISTIC_OBJECTIVE = Exercise("logistic_objective", 1, _objective, _cases, LIKELIHOOD)
 declare_weighting_mistakes(LOGISTIC_OBJECTIVE)
+declare_math_overflow(LOGISTIC_OBJECTIVE)
 
 
 @LOGISTIC_OBJECTIVE.mistake("norm-not-squared", "penalises ‖w‖. The penalty is its square.")
@@ -91,6 +92,7 @@ def _gradient(w: ndarray, X: ndarray, y: ndarray, lam: float) -> ndarray:
 
 LOGISTIC_GRADIENT = Exercise("logistic_gradient", 2, _gradient, _cases, NEWTON)
 declare_weighting_mistakes(LOGISTIC_GRADIENT)
+declare_math_overflow(LOGISTIC_GRADIENT)
 
 
 @LOGISTIC_GRADIENT.mistake(
@@ -152,6 +154,7 @@ def _hessian(w: ndarray, X: ndarray, y: ndarray, lam: float) -> ndarray:
 
 LOGISTIC_HESSIAN = Exercise("logistic_hessian", 2, _hessian, _cases, NEWTON)
 declare_weighting_mistakes(LOGISTIC_HESSIAN)
+declare_math_overflow(LOGISTIC_HESSIAN)
 
 
 def _is_weighted_by_p(trial: Trial) -> bool:
@@ -184,6 +187,26 @@ def _(w: ndarray, X: ndarray, y: ndarray, lam: float) -> ndarray:
 
 
 @LOGISTIC_HESSIAN.mistake(
+    "weights-squared",
+    "applies each example's weight twice. Scale only one of the two factors of XᵀX.",
+)
+def _(w: ndarray, X: ndarray, y: ndarray, lam: float) -> ndarray:
+    p = 1 / (1 + np.exp(-X @ w))
+    return (X.T * (p * (1 - p)) ** 2) @ X / len(y) + 2 * lam * np.eye(len(w))
+
+
+@LOGISTIC_HESSIAN.mistake(
+    "inner-for-outer",
+    "has one number where xxᵀ should be a matrix. `.T` does nothing to a flat array, so "
+    "`x @ x.T` is the inner product. Use `np.outer`.",
+    lesson=Lesson(0, "The NumPy you need"),
+)
+def _(w: ndarray, X: ndarray, y: ndarray, lam: float) -> ndarray:
+    p = 1 / (1 + np.exp(-X @ w))
+    return np.mean(p * (1 - p) * np.sum(X**2, axis=1)) + 2 * lam * np.eye(len(w))
+
+
+@LOGISTIC_HESSIAN.mistake(
     "penalty-on-every-entry", "adds 2·lam to every entry. It belongs on the diagonal alone."
 )
 def _(w: ndarray, X: ndarray, y: ndarray, lam: float) -> ndarray:
@@ -193,7 +216,7 @@ def _(w: ndarray, X: ndarray, y: ndarray, lam: float) -> ndarray:
 
 @LOGISTIC_HESSIAN.mistake(
     "inf-over-inf",
-    "overflows on large margins: a ratio of two huge exponentials is inf/inf, which is `nan`. "
+    "overflows on large margins: a huge exponential is `inf`, and inf/inf and inf·0 are `nan`. "
     "Build the weights from a `sigmoid` that passes its own edge case.",
     recognise=overflows,
 )

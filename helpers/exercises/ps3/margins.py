@@ -18,6 +18,7 @@ def _margin_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case("one feature", np.array([-1.5]), np.array([[1.0], [-3.0]]), np.array([-1.0, 1.0]))
     yield Case("four features", rng.normal(size=4).round(1), rng.normal(size=(3, 4)).round(1), y)
     yield Case("integer arrays", np.array([2, -3]), X.astype(int), y.astype(int), edge=True)
+    yield Case("integer labels", np.array([0.5, 0.125]), X, y.astype(int), edge=True)
 
 
 MARGINS = Exercise("margins", 1, losses.margins, _margin_cases, THE_MARGIN)
@@ -73,6 +74,7 @@ def _zero_one_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case("four margins", np.array([-2.0, 0.5, 3.0, 1.5]))
     yield Case("small margins", np.array([0.01, -0.01, -0.5]))
     yield Case("a margin of exactly 0", np.array([-1.0, 0.0, 1.0]), edge=True)
+    yield Case("tiny margins", np.array([1e-12, -1e-12]), edge=True)
     yield Case("an integer array", np.array([-2, 1, 3]), edge=True)
 
 
@@ -95,6 +97,15 @@ def _(m: ndarray) -> ndarray:
 
 
 @ZERO_ONE_LOSS.mistake(
+    "tolerance-at-zero",
+    "takes a tiny positive margin for 0. Compare exactly: scaling `w` down makes every margin "
+    "tiny, and changes no prediction.",
+)
+def _(m: ndarray) -> ndarray:
+    return np.where(m < 1e-9, 1.0, 0.0)
+
+
+@ZERO_ONE_LOSS.mistake(
     "right-for-wrong", "marks the examples that are right. A loss charges for the wrong ones."
 )
 def _(m: ndarray) -> ndarray:
@@ -114,7 +125,7 @@ def _hinge(m: ndarray) -> ndarray:
 
 def _hinge_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case("four margins", np.array([-1.5, 0.25, 1.0, 3.0]))
-    yield Case("margins near 0 and 1", np.array([0.0, 0.9, 1.1, -0.1, 0.5]))
+    yield Case("margins near 0 and 1", np.array([1.1, 0.9, 0.0, -0.1, 0.5]))
     yield Case("an integer array", np.array([-2, 0, 3]), edge=True)
 
 
@@ -154,6 +165,16 @@ def _(m: ndarray) -> ndarray:
 )
 def _(m: ndarray) -> ndarray:
     return np.max(1 - m, 0)
+
+
+@HINGE_LOSS.mistake(
+    "type-from-first-entry",
+    "loses the fractions whenever the first loss is 0. `np.vectorize` gives all its results the "
+    "type of the first, and `0` is an integer where `0.0` is not.",
+    lesson=Lesson(0, "The NumPy you need"),
+)
+def _(m: ndarray) -> ndarray:
+    return np.vectorize(lambda margin: max(0, 1 - margin))(m)
 
 
 @HINGE_LOSS.mistake("averaged", "returns the mean loss. Return the loss of each margin.")

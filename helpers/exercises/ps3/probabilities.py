@@ -1,5 +1,6 @@
 """sigmoid and logistic_loss, which must survive arguments whose exponential overflows."""
 
+import math
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -18,9 +19,22 @@ LARGE = 37
 
 
 def overflows(trial: Trial) -> bool:
-    """On an edge case, the result holds `inf` or `nan`, or the `math` module refused."""
-    finite = np.isfinite(numbers_in(trial.result)).all()
-    return trial.case.edge and (trial.raised == "OverflowError" or not finite)
+    """On an edge case, the result holds `inf` or `nan`."""
+    return trial.case.edge and not np.isfinite(numbers_in(trial.result)).all()
+
+
+def declare_math_overflow(exercise: Exercise) -> None:
+    """For a function of values `z`, or of (w, X, y, lam), that is right until `math` refuses."""
+
+    @exercise.mistake(
+        "overflow-error",
+        "raises `OverflowError` on large values: Python's own `math.exp` refuses anything above "
+        "709. Treat the two signs apart, so that the exponent is never large and positive.",
+        recognise=lambda trial: trial.case.edge and trial.raised == "OverflowError",
+    )
+    def _(*args: Any) -> Any:
+        math.exp(np.abs(args[0]).max())
+        return exercise.reference(*args)
 
 
 def _judge_against(reference: Callable[[ndarray], ndarray]) -> Callable[[Any, ndarray], None]:
@@ -40,6 +54,7 @@ def _cases(rng: np.random.Generator) -> Iterator[Case]:
 
 
 SIGMOID = Exercise("sigmoid", 1, losses.sigmoid, _cases, LIKELIHOOD, _judge_against(losses.sigmoid))
+declare_math_overflow(SIGMOID)
 
 
 @SIGMOID.mistake(
@@ -86,6 +101,7 @@ def _logistic(m: ndarray) -> ndarray:
 LOGISTIC_LOSS = Exercise(
     "logistic_loss", 2, _logistic, _cases, LIKELIHOOD, _judge_against(_logistic)
 )
+declare_math_overflow(LOGISTIC_LOSS)
 
 
 @LOGISTIC_LOSS.mistake(
@@ -119,8 +135,8 @@ def _(m: ndarray) -> float:
 
 @LOGISTIC_LOSS.mistake(
     "overflow-in-loss",
-    "overflows: for a margin of -800 the loss is about 800, but e⁸⁰⁰ is `inf` and σ(-800) is 0. "
-    "Find a form that never takes the exponential of a large positive number.",
+    "overflows: the losses at -800 and 800 are about 800 and 0, but e⁸⁰⁰ is `inf` and σ(-800) is "
+    "0. Find a form that never takes the exponential of a large positive number.",
     recognise=overflows,
 )
 def _(m: ndarray) -> ndarray:

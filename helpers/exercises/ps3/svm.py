@@ -20,7 +20,8 @@ def _cases(rng: np.random.Generator) -> Iterator[Case]:
     yield from penalised_cases(rng)
     # Halves and quarters, so that the first margin is exactly 1 in any order of operations.
     X, y = np.array([[1.0, 2.0], [3.0, 0.0], [-4.0, 1.0]]), np.array([1.0, -1.0, -1.0])
-    yield Case("a margin of exactly 1", np.array([0.5, 0.25]), X, y, 0.2)
+    yield Case("a margin of exactly 1", np.array([0.5, 0.25]), X, y, 0.2, edge=True)
+    yield Case("every margin above 1", np.array([-1.0, 2.0]), X[:2], y[:2], 0.2, edge=True)
 
 
 def _objective(w: ndarray, X: ndarray, y: ndarray, lam: float) -> float:

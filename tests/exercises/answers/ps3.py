@@ -108,6 +108,11 @@ def subgradient_over_active(keep):
     return subgradient
 
 
+def subgradient_by_stacking(w, X, y, lam):
+    pulls = np.vstack([label * x for x, label in zip(X, y, strict=True) if label * x @ w < 1])
+    return 2 * lam * w - pulls.sum(axis=0) / len(y)
+
+
 def hinge(m):
     return np.clip(1 - m, 0, None)
 
@@ -170,22 +175,24 @@ WRONG = {
         (lambda w, X, y: np.dot(X, w), "labels-left-out", 0),
         (lambda w, X, y: -y * (X @ w), "sign-flipped", 0),
         (lambda w, X, y: abs(X @ w), None, 0),
+        (lambda w, X, y: (y * (X @ w)).astype(y.dtype), "integer-truncation", 0.5),
     ],
     "zero_one_loss": [
         (lambda m: m < 0, "zero-counts-as-right", 0.5),
         (lambda m: m >= 0, "right-for-wrong", 0),
-        (lambda m: m < 1e-9, None, 0),
+        (lambda m: (m < 0) | np.isclose(m, 0), "tolerance-at-zero", 0.5),
         (lambda m: 1 if m <= 0 else 0, None, 0),
     ],
     "hinge_loss": [
         (lambda m: (1 - m) * (m < 0), None, 0),
         (lambda m: np.clip(1 - m, 0, 1), None, 0),
         (lambda m: hinge(m) ** 2, None, 0),
+        (np.vectorize(lambda m: 0 if m >= 1 else 1 - m), "type-from-first-entry", 0),
         (hinge_in_place, "changes-argument", 0.5),
     ],
     "sigmoid": [
         (lambda z: 1 - np.exp(-z) / (1 + np.exp(-z)), "inf-over-inf", 0.5),
-        (lambda z: [1 / (1 + math.exp(-v)) for v in z], "inf-over-inf", 0.5),
+        (lambda z: [1 / (1 + math.exp(-v)) for v in z], "overflow-error", 0.5),
         (lambda z: expit(z.clip(-10, 10)), "probabilities-clipped", 0.5),
         (sigmoid_into_same_dtype, "integer-truncation", 0.5),
     ],
@@ -207,13 +214,14 @@ WRONG = {
         (gradient_with(lambda m: expit(-m), lambda w: w), "penalty-halved", 0),
         (gradient_with(lambda m: -expit(-m)), "loss-sign-flipped", 0),
         (gradient_with(lambda m: 1 - np.exp(m) / (1 + np.exp(m))), "inf-over-inf", 0.5),
+        (gradient_with(lambda m: [1 / (1 + math.exp(v)) for v in m]), "overflow-error", 0.5),
         (lambda *args: -gradient(*args), "sign-flipped", 0),
     ],
     "logistic_hessian": [
         (hessian_with(expit), "weights-p", 0),
         (hessian_with(lambda m: expit(m) * expit(-m), penalty=1), "penalty-halved", 0),
         (hessian_with(lambda m: np.exp(-m) * expit(m) ** 2), "inf-over-inf", 0.5),
-        (hessian_with(lambda m: (expit(m) * expit(-m)) ** 2), None, 0),
+        (hessian_with(lambda m: (expit(m) * expit(-m)) ** 2), "weights-squared", 0),
     ],
     "fit_logistic": [
         (descent(1000, step=0.1), "too-few-iterations", 0),
@@ -236,9 +244,10 @@ WRONG = {
         (gradient_with(lambda m: m <= 0), "only-misclassified", 0),
         (gradient_with(lambda m: m <= 1, lambda w: w), "penalty-halved", 0),
         (subgradient_over_active(np.sum), "mean-over-active", 0),
-        (gradient_with(lambda m: np.heaviside(1 - m, 2)), None, 0),
-        (gradient_with(lambda m: np.heaviside(1 - m, -0.1)), None, 0),
-        (gradient_with(lambda m: hinge(m) / (1 - m)), "not-finite", 0),
+        (gradient_with(lambda m: np.heaviside(1 - m, 2)), None, 0.5),
+        (gradient_with(lambda m: np.heaviside(1 - m, -0.1)), None, 0.5),
+        (gradient_with(lambda m: hinge(m) / (1 - m)), "not-finite", 0.5),
+        (subgradient_by_stacking, None, 0.5),
     ],
 }
 
