@@ -144,7 +144,7 @@ def _(train: ndarray, val: ndarray, width: float) -> Any:
     "density-floored",
     "scores a distant point far too kindly, as if it put a floor under the density or skipped "
     "the point. That hides the very misses that rule out a narrow kernel. Stay in logarithms.",
-    recognise=lambda trial: (
+    recognise=lambda trial: bool(
         trial.case.description == FAR and _right(*trial.args) / 2 < as_array(trial.result, ()) < 1e3
     ),
 )
