@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from helpers.exercises.conventions import changed_argument, foreign_randomness
+from helpers.exercises.conventions import changed_argument, foreign_randomness, unfair_draws
 from helpers.exercises.declaration import Case, CaseMaker, Exercise
 from helpers.exercises.diagnosis import Finding, diagnose, ends_the_exercise
 from helpers.exercises.explaining import explain
@@ -57,6 +57,8 @@ def assess(
                 if breach:
                     findings.append(breach)
                     share = min(share, PARTIAL_SHARE)
+        if not findings and (bias := unfair_draws(trials, answer, seconds)):
+            findings, share = [bias], PARTIAL_SHARE
         findings.sort(key=lambda finding: finding.mistake is None)
         return explain(exercise, share, trials, findings, with_hidden=hidden is not None)
 

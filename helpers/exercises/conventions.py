@@ -6,7 +6,8 @@ import numpy as np
 
 from helpers.exercises.declaration import Lesson
 from helpers.exercises.diagnosis import Finding
-from helpers.exercises.observing import Answer
+from helpers.exercises.judging import Wrong
+from helpers.exercises.observing import Answer, CallFailed, ReturnedFunction
 from helpers.exercises.plain import same_values
 from helpers.exercises.trial import Trial
 
@@ -52,3 +53,17 @@ def foreign_randomness(trials: Sequence[Trial], answer: Answer, seconds: float) 
             return None
     message = "gives the same result whichever generator it is passed. Draw the order from `rng`."
     return Finding(random[0], "own-generator", message, NUMPY)
+
+
+def unfair_draws(trials: Sequence[Trial], answer: Answer, seconds: float) -> Finding | None:
+    exercise = trials[0].exercise
+    if exercise.judge_draws is None:
+        return None
+    try:
+        exercise.judge_draws(ReturnedFunction(answer, seconds))
+    except Wrong as wrong:
+        message = f"does not draw fairly. {wrong}"
+        return Finding(trials[0], "unfair-draws", message, exercise.lesson)
+    except CallFailed:
+        return Finding(trials[0], None, "fails with some generators.", exercise.lesson)
+    return None

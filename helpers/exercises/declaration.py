@@ -67,6 +67,8 @@ class Exercise:
     A result must equal the reference's within `rtol` and `atol`. Where several results are right,
     `judge(result, *args)` tests the defining property instead and raises `Wrong`; it may return
     a remark to show with a pass. `time_factor` multiplies the time allowed for a call.
+    What no single random result can show, `judge_draws(call)` tests by calling an answer that has
+    passed every case many times; it raises `Wrong`, which costs half the points.
     """
 
     name: str
@@ -78,6 +80,7 @@ class Exercise:
     rtol: float = RTOL
     atol: float = ATOL
     time_factor: float = 1.0
+    judge_draws: Callable[[Function], None] | None = None
     mistakes: list[Mistake] = field(default_factory=list, init=False)
 
     def __post_init__(self) -> None:

@@ -14,7 +14,7 @@ from helpers.exercises.trial import Trial
 from helpers.exercises.verdict import Verdict
 
 ITEMS_SHOWN = 8
-WITHOUT_EXAMPLE = ("not-implemented", "calls-reference")
+WITHOUT_EXAMPLE = ("not-implemented", "calls-reference", "unfair-draws")
 
 
 def explain(

@@ -22,6 +22,7 @@ def _cases(rng: np.random.Generator) -> Iterator[Case]:
     uneven = splits_of([1, 4, 7], [0, 5], [2, 6, 8], [3])
     y = np.array([9.0, 4.0, 3.0, 1.0, 1.5, 0.5, 3.0, 5.0, 7.0])
     yield Case("a noisy parabola", x, y, [1, 2, 3, 4], even)
+    yield Case("a list that leaves out the best degree", x, y, [1, 4], even)
     y = np.array([-4.0, 1.5, 3.0, 2.5, 0.5, -2.0, -3.5, -1.5, 4.0])
     yield Case("an error that rises before it falls", x, y, [1, 2, 3], even)
     # On these, each wrong criterion below picks its own sequence of degrees.
@@ -166,6 +167,12 @@ def _(x: ndarray, y: ndarray, degrees: list[int], folds: Folds) -> Any:
 def _(x: ndarray, y: ndarray, degrees: list[int], folds: Folds) -> Any:
     rises = np.diff([*_errors(x, y, degrees, folds).values(), np.inf]) > 0
     degree = degrees[np.argmax(rises)]
+    return degree, polyfit(x, y, degree)
+
+
+@mistake("unlisted-degrees", "also tries degrees that lie between those given. Loop over the list.")
+def _(x: ndarray, y: ndarray, degrees: list[int], folds: Folds) -> Any:
+    degree = _best(x, y, list(range(min(degrees), max(degrees) + 1)), folds)
     return degree, polyfit(x, y, degree)
 
 

@@ -1,6 +1,7 @@
 """holdout_split."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,9 @@ from numpy.random import Generator
 from helpers import validation
 from helpers.exercises import Case, Exercise, Lesson, Trial, Wrong
 from helpers.exercises.ps5 import splits
+
+# A fair answer misses one of the six ways to choose 2 rows of 4 once in 10¹¹ runs of this length.
+DRAWS = 150
 
 
 def _cases(rng: Generator) -> Iterator[Case]:
@@ -24,8 +28,27 @@ def _judge(result: Any, n: int, n_validation: int, rng: Generator) -> None:
     splits.require_shuffled(np.bincount(held_out, minlength=n))
 
 
+def _judge_draws(call: Callable[..., Any]) -> None:
+    unseen = set(combinations(range(4), 2))
+    for seed in range(DRAWS):
+        held_out = splits.validation_rows(call(4, 2, np.random.default_rng(seed)), 4)
+        unseen.discard(tuple(sorted(held_out.tolist())))
+        if not unseen:
+            return
+    raise Wrong(
+        f"In {DRAWS} splits of 4 rows, it never held out the pair {min(unseen)}. Every choice of "
+        "rows should be equally likely. Check the ends of your ranges: NumPy leaves out the top."
+    )
+
+
 HOLDOUT_SPLIT = Exercise(
-    "holdout_split", 2, validation.holdout_split, _cases, Lesson(8, "Holding data out"), _judge
+    "holdout_split",
+    2,
+    validation.holdout_split,
+    _cases,
+    Lesson(8, "Holding data out"),
+    _judge,
+    judge_draws=_judge_draws,
 )
 mistake = HOLDOUT_SPLIT.mistake
 

@@ -40,6 +40,16 @@ def holdout_by_random_block(n, size, rng):
     return order[size:], order[:size]
 
 
+def holdout_by_rejection(low, short):
+    def holdout_split(n, size, rng):
+        held_out = set()
+        while len(held_out) < size:
+            held_out.add(int(rng.integers(low, n - short)))
+        return paired([list(held_out)], n)[0]
+
+    return holdout_split
+
+
 def holdout_by_coins(n, size, rng):
     held_out = rng.random(n) < size / n
     return np.flatnonzero(~held_out), np.flatnonzero(held_out)
@@ -129,6 +139,15 @@ def selector(solve, average=np.mean, refit=True, start=np.inf, patient=True):
     return select_degree
 
 
+def select_from_a_range(x, y, degrees, folds):
+    return selector(by_pinv)(x, y, range(min(degrees), max(degrees) + 1), folds)
+
+
+def select_falling_back_on_the_first(x, y, degrees, folds):
+    choice = selector(by_pinv, start=1e9)(x, y, degrees, folds)
+    return choice if isinstance(choice, tuple) else selector(by_pinv)(x, y, [choice], folds)
+
+
 def by_pinv(X, y):
     return np.linalg.pinv(X) @ y
 
@@ -160,6 +179,15 @@ def kde_by_logaddexp(train, val, width):
     return statistics.fmean(sums) - math.log(len(train) * width * math.sqrt(math.tau))
 
 
+def kde_by_scipy(train, val, width):
+    return scipy.stats.gaussian_kde(train, width / train.std(ddof=1)).logpdf(val).mean()
+
+
+def kde_shifted_by_the_least(train, val, width):
+    logs = scipy.stats.norm.logpdf(val, train[:, None], width)
+    return np.mean(logs.min(0) + np.log(np.exp(logs - logs.min(0)).mean(0)))
+
+
 def densities(train, val, width):
     return scipy.stats.norm.pdf(val[:, None], train, width).mean(axis=1)
 
@@ -176,7 +204,7 @@ RIGHT = {
         np.polynomial.polynomial.polyvander,
         powers_by_products,
     ],
-    "holdout_split": [holdout_by_choice, holdout_by_python_shuffle],
+    "holdout_split": [holdout_by_choice, holdout_by_python_shuffle, holdout_by_rejection(0, 0)],
     "kfold": [kfold_by_labels, kfold_by_bounds],
     "stratified_kfold": [stratified_by_lists, stratified_by_sorting, stratified_by_pandas],
     "cross_validate": [lambda *args: statistics.fmean(losses(*args)), cross_validate_by_masks],
@@ -190,7 +218,7 @@ RIGHT = {
         scaler(lambda s: s + (s == 0)),
         scaler(lambda s: np.where(np.isclose(s, 0), 1, s)),
     ],
-    "kde_log_likelihood": [kde_by_logsumexp, kde_by_logaddexp],
+    "kde_log_likelihood": [kde_by_logsumexp, kde_by_logaddexp, kde_by_scipy],
 }
 
 WRONG = {
@@ -207,6 +235,8 @@ WRONG = {
         (lambda n, m, rng: (np.arange(m, n), rng.permutation(m)), "not-shuffled", 0),
         (holdout_by_random_block, "not-shuffled", 0),
         (holdout_by_coins, "wrong-size", 0),
+        (holdout_by_rejection(0, 1), "unfair-draws", 0.5),
+        (holdout_by_rejection(1, 0), "unfair-draws", 0.5),
         (lambda n, m, rng: holdout_by_choice(n, m, rng, replace=True), "with-replacement", 0),
         (lambda n, m, rng: holdout_by_choice(n, m, rng)[::-1], "parts-swapped", 0),
         (lambda n, m, rng: holdout_by_choice(n, m, np.random), "own-generator", 0.5),
@@ -248,6 +278,8 @@ WRONG = {
         (selector(by_pinv, average=max), None, 0),
         (selector(by_pinv, patient=False), "stops-at-first-rise", 0),
         (selector(by_pinv, start=1e9), "wrong-shape", 0),
+        (select_falling_back_on_the_first, None, 0),
+        (select_from_a_range, "unlisted-degrees", 0),
         (lambda *args: selector(by_pinv)(*args)[::-1], "wrong-order", 0),
     ],
     "standardize": [
@@ -266,6 +298,7 @@ WRONG = {
     "kde_log_likelihood": [
         (lambda *args: statistics.fmean(map(math.log, densities(*args))), "underflow", 0.5),
         (kde_with_one_shift, "underflow", 0.5),
+        (kde_shifted_by_the_least, "not-finite", 0.5),
         (lambda *args: np.log(densities(*args) + 1e-12).mean(), "density-floored", 0.5),
         (lambda *args: np.log10(densities(*args)).mean(), "constant-factor", 0),
         (lambda *args: -kde_by_logsumexp(*args), "sign-flipped", 0),
