@@ -20,6 +20,8 @@ def _cases(rng: np.random.Generator) -> Iterator[Case]:
     t = np.linspace(0, 2.7, 10)
     yield Case("a noisy drop", t, (50 - t - 4.9 * t**2 + rng.normal(0, 0.5, 10)).round(2))
     yield Case("integer arrays", np.arange(5), np.array([80, 77, 65, 43, 10]), edge=True)
+    t, height = np.array([0.0, 0.1, 0.2, 0.3]), np.array([20.3, 19.6, 19.7, 19.8])
+    yield Case("readings so noisy that the estimate is negative", t, height, edge=True)
 
 
 ESTIMATE_GRAVITY = Exercise(
@@ -69,3 +71,12 @@ def _(t: ndarray, height: ndarray) -> float:
 )
 def _(t: ndarray, height: ndarray) -> float:
     return -2 * np.linalg.lstsq(np.column_stack([t, t**2]), height - height[0])[0][1]
+
+
+@ESTIMATE_GRAVITY.mistake(
+    "sign-discarded",
+    "takes an absolute value. Noise can make the estimate negative, and hiding that would bias "
+    "the mean of many throws. Work out the sign from the law.",
+)
+def _(t: ndarray, height: ndarray) -> float:
+    return abs(2 * np.polyfit(t, height, 2)[0])

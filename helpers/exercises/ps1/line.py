@@ -73,7 +73,7 @@ def _(x: ndarray, y: ndarray) -> tuple[float, float]:
 @FIT_LINE.mistake(
     "not-centred",
     "loses its digits when `x` is far from 0. Squares near 1e16 are stored only to the nearest 2, "
-    "which is as coarse as the spread that you are after. Subtract the mean before you multiply.",
+    "and a solver can hardly tell such an `x` from the column of ones. Subtract the mean first.",
     recognise=lambda trial: trial.case.edge and np.abs(trial.args[0]).min() > 1e7,
 )
 def _(x: ndarray, y: ndarray) -> tuple[float, float]:

@@ -19,6 +19,7 @@ BROADCAST = (
 def _cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case("three predictions", np.array([1.0, 2.0, 6.0]), np.array([2.0, 2.5, 3.0]))
     yield Case("a poor forecast", np.array([4.0, 1.0, 3.0, 2.0]), np.array([0.5, 5.0, 3.0, 7.0]))
+    yield Case("values of both signs", np.array([-2.0, 1.5, 3.0]), np.array([1.0, -0.5, 4.5]))
     y = rng.normal(450, 17, 12).round(1)
     yield Case("twelve hours of output", y, (y + rng.normal(2, 5, 12)).round(1))
     yield Case("integer arrays", np.array([1, 2, 7]), np.array([2, 4, 3]), edge=True)
@@ -65,6 +66,16 @@ def _(y: ndarray, y_pred: ndarray) -> float:
     return np.var(y - y_pred)
 
 
+@MSE.mistake("squared-before-subtracting", "subtracts the squares. Square each difference instead.")
+def _(y: ndarray, y_pred: ndarray) -> float:
+    return np.mean(y**2 - y_pred**2)
+
+
+@MSE.mistake("caret-for-power", "uses `^`, which in Python acts on bits. A power is written `**`.")
+def _(y: ndarray, y_pred: ndarray) -> float:
+    return np.mean((y - y_pred) ^ 2)
+
+
 @MSE.mistake("column-broadcast", BROADCAST, lesson=SHAPES)
 def _(y: ndarray, y_pred: ndarray) -> float:
     return np.mean((y.reshape(-1, 1) - y_pred) ** 2)
@@ -88,6 +99,18 @@ def _(y: ndarray, y_pred: ndarray) -> float:
 @RMSE.mistake("divided-outside-root", "divides by n after the root. The division belongs under it.")
 def _(y: ndarray, y_pred: ndarray) -> float:
     return np.sqrt(np.sum((y - y_pred) ** 2)) / len(y)
+
+
+@RMSE.mistake("halved-for-root", "returns half the MSE. Python reads `x**1/2` as `(x**1)/2`.")
+def _(y: ndarray, y_pred: ndarray) -> float:
+    return np.mean((y - y_pred) ** 2) / 2
+
+
+@RMSE.mistake(
+    "spread-of-errors", "returns the standard deviation of the errors, which forgives an offset."
+)
+def _(y: ndarray, y_pred: ndarray) -> float:
+    return np.std(y - y_pred)
 
 
 @RMSE.mistake("column-broadcast", BROADCAST, lesson=SHAPES)

@@ -24,6 +24,11 @@ def line_with_only_x_centred(x, y):
     return slope, y.mean() - slope * x.mean()
 
 
+def line_by_correlation(x, y):
+    slope = np.corrcoef(x, y)[0, 1] * y.std() / x.std()
+    return slope, y.mean() - slope * x.mean()
+
+
 def fit_by_svd(X, y):
     U, s, Vt = np.linalg.svd(X, full_matrices=False)
     keep = s > 1e-12 * s[0]
@@ -75,6 +80,7 @@ RIGHT = {
         lambda x, y: tuple(scipy.stats.linregress(x, y))[:2],
         lambda x, y: statistics.linear_regression(x.tolist(), y.tolist()),
         line_by_centred_solve,
+        line_by_correlation,
         line_with_only_x_centred,
     ],
     "add_intercept": [
@@ -102,14 +108,19 @@ WRONG = {
         (lambda y, p: (y - p) ** 2, "wrong-shape", 0),
         (lambda y, p: print(np.mean((y - p) ** 2)), "prints-instead", 0),
         (lambda y, p: np.mean((y_train - p) ** 2), "reads-global", 0),
-        (lambda y, p: np.mean(y**2 - p**2), None, 0),
+        (lambda y, p: np.mean(y**2 - p**2), "squared-before-subtracting", 0),
+        (lambda y, p: sum((y - p) ^ 2) / len(y), "caret-for-power", 0),
         (mse_in_place, "changes-argument", 0.5),
     ],
     "rmse": [
         (lambda y, p: np.linalg.norm(y - p), "sum-for-mean", 0),
         (lambda y, p: np.sqrt(-np.mean((y - p) ** 2)), "not-finite", 0),
+        (lambda y, p: ((y - p) @ (y - p) / len(y)) ** 1 / 2, "halved-for-root", 0),
     ],
-    "mae": [(lambda y, p: np.abs(y - p).sum() // len(y), "integer-truncation", 0)],
+    "mae": [
+        (lambda y, p: np.abs(y - p).sum() // len(y), "integer-truncation", 0),
+        (lambda y, p: np.mean(abs(y) - abs(p)), None, 0),
+    ],
     "r2": [
         (lambda y, p: scipy.stats.pearsonr(y, p)[0] ** 2, "squared-correlation", 0),
         (lambda y, p: 100 * (1 - np.mean((y - p) ** 2) / np.var(y)), "constant-factor", 0),
@@ -130,6 +141,7 @@ WRONG = {
     ],
     "estimate_gravity": [
         (lambda t, h: 2 * np.polyfit(t, h, 2)[0], "sign-flipped", 0),
+        (lambda t, h: 2 * abs(np.polyfit(t, h, 2)[0]), "sign-discarded", 0.5),
         (lambda t, h: 9.81, None, 0),
     ],
 }
