@@ -5,7 +5,12 @@ from numpy import ndarray
 
 from helpers import metrics
 from helpers.exercises import Exercise, Lesson, Trial, as_array
-from helpers.exercises.ps4.labels import has_ties, ranking_cases
+from helpers.exercises.ps4.labels import (
+    CLOSE_SCORES_MERGED,
+    has_close_scores,
+    has_ties,
+    ranking_cases,
+)
 
 ROC_AUC = Exercise("roc_auc", 2, metrics.roc_auc, ranking_cases, Lesson(6, "The ROC curve"))
 
@@ -22,6 +27,11 @@ def _is_for_some_order_of_ties(trial: Trial) -> bool:
     pairs = as_array(trial.result, ()) * gaps.size
     in_range = np.sum(gaps > 0) <= pairs.round() <= np.sum(gaps >= 0)
     return has_ties(trial) and bool(in_range and np.isclose(pairs, pairs.round()))
+
+
+@ROC_AUC.mistake("close-scores-merged", CLOSE_SCORES_MERGED, recognise=has_close_scores)
+def _(y: ndarray, scores: ndarray) -> float:
+    return np.mean(1 + np.sign((scores[y == 1, None] - scores[y == -1]).round(7))) / 2
 
 
 @ROC_AUC.mistake(
@@ -75,6 +85,16 @@ def _(y: ndarray, scores: ndarray) -> float:
 )
 def _(y: ndarray, scores: ndarray) -> float:
     selected = scores >= np.unique(scores)[::-1, None]
+    return np.trapezoid(selected[:, y == 1].mean(axis=1), selected[:, y == -1].mean(axis=1))
+
+
+@ROC_AUC.mistake(
+    "last-point-missing",
+    "leaves out the last piece of the area. The curve must end at (1, 1), which with `>` takes a "
+    "threshold below the lowest score.",
+)
+def _(y: ndarray, scores: ndarray) -> float:
+    selected = scores > np.unique(scores)[::-1, None]
     return np.trapezoid(selected[:, y == 1].mean(axis=1), selected[:, y == -1].mean(axis=1))
 
 

@@ -17,6 +17,7 @@ def _cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case("six events", signs("+++---"), signs("+-----"))
     yield Case("ten events", signs("+-+--+-+--"), signs("+++--+--+-"))
     yield Case("a generous selection", signs("-+--+---+--"), signs("+++-++-+-+-"))
+    yield Case("everything is selected", signs("+--"), signs("+++"))
     yield Case("integer arrays", signs("+--+-").astype(int), signs("++-++").astype(int), edge=True)
 
 
@@ -142,6 +143,16 @@ def _(y: ndarray, y_pred: ndarray) -> tuple[float, float]:
 def _(y: ndarray, y_pred: ndarray) -> tuple[float, float]:
     selected = y[y_pred == 1]
     return np.mean(selected == 1) if len(selected) else 1.0, np.mean(y_pred[y == 1] == 1)
+
+
+@PRECISION_RECALL.mistake(
+    "empty-recall-nan",
+    "gives `nan` for the recall too when nothing is selected. The positives are still there, and "
+    "none of them is found.",
+)
+def _(y: ndarray, y_pred: ndarray) -> tuple[float, float]:
+    selected = y[y_pred == 1]
+    return np.mean(selected == 1), np.mean(y_pred[y == 1] == 1) if len(selected) else np.nan
 
 
 @PRECISION_RECALL.mistake(

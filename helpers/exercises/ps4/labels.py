@@ -7,6 +7,12 @@ from numpy import ndarray
 
 from helpers.exercises import Case, Trial
 
+CLOSE = "scores that lie very close together"
+CLOSE_SCORES_MERGED = (
+    "cannot tell apart scores that lie very close together. Rounding, `np.isclose` and a small "
+    "number added to the threshold all blur them: compare the scores exactly."
+)
+
 
 def signs(text: str) -> ndarray:
     """Labels from their signs: "+--" is [1.0, -1.0, -1.0]."""
@@ -16,6 +22,10 @@ def signs(text: str) -> ndarray:
 def has_ties(trial: Trial) -> bool:
     scores = trial.args[1]
     return len(np.unique(scores)) < len(scores)
+
+
+def has_close_scores(trial: Trial) -> bool:
+    return trial.case.description == CLOSE and not trial.raised
 
 
 def ranking_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -29,3 +39,4 @@ def ranking_cases(rng: np.random.Generator) -> Iterator[Case]:
     # Ties at both ends, with either class first, so that no order within them is right by luck.
     scores = np.array([3.0, 3.0, 3.0, 3.0, 2.0, 2.0, 1.0, 1.0, 1.0])
     yield Case("tied scores", signs("-+++-++--"), scores, edge=True)
+    yield Case(CLOSE, signs("---++"), 5e-9 * np.array([1.0, 3.0, 0.0, 4.0, 2.0]), edge=True)

@@ -5,7 +5,12 @@ from numpy import ndarray
 
 from helpers import metrics
 from helpers.exercises import Exercise, Lesson, Trial, as_array, as_parts, require_close
-from helpers.exercises.ps4.labels import has_ties, ranking_cases
+from helpers.exercises.ps4.labels import (
+    CLOSE_SCORES_MERGED,
+    has_close_scores,
+    has_ties,
+    ranking_cases,
+)
 from helpers.exercises.trial import is_right
 
 LESSON = Lesson(6, "Precision and recall")
@@ -34,6 +39,13 @@ def _is_one_point_late(trial: Trial) -> bool:
 
 def _has_a_point_for_each_event(trial: Trial) -> bool:
     return trial.case.edge and has_ties(trial) and _points(trial).shape[1] == len(trial.args[0])
+
+
+@PR_CURVE.mistake("close-scores-merged", CLOSE_SCORES_MERGED, recognise=has_close_scores)
+def _(y: ndarray, scores: ndarray) -> Curve:
+    selected = scores >= np.unique(scores)[::-1, None] - 1e-7
+    tp = selected[:, y == 1].sum(axis=1)
+    return tp / selected.sum(axis=1), tp / tp[-1]
 
 
 @PR_CURVE.mistake("axes-swapped", "returns recall first. Return `(precision, recall)`.")
@@ -131,6 +143,11 @@ def _is_for_some_order_of_ties(trial: Trial) -> bool:
     orders = [np.lexsort((within, scores)) for within in (rows, -rows, y, -y)]
     orders += [np.argsort(scores), np.argsort(-scores)[::-1]]
     return has_ties(trial) and any(trial.right_for(y[order], rows) for order in orders)
+
+
+@AVERAGE_PRECISION.mistake("close-scores-merged", CLOSE_SCORES_MERGED, recognise=has_close_scores)
+def _(y: ndarray, scores: ndarray) -> float:
+    return np.mean([np.mean(y[scores >= t - 1e-7] == 1) for t in scores[y == 1]])
 
 
 @AVERAGE_PRECISION.mistake(

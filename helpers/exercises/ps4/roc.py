@@ -7,7 +7,12 @@ from numpy import ndarray
 
 from helpers import metrics
 from helpers.exercises import Exercise, Lesson, Trial, Wrong, as_array, as_parts
-from helpers.exercises.ps4.labels import has_ties, ranking_cases
+from helpers.exercises.ps4.labels import (
+    CLOSE_SCORES_MERGED,
+    has_close_scores,
+    has_ties,
+    ranking_cases,
+)
 from helpers.exercises.trial import is_right
 
 ROC = Lesson(6, "The ROC curve")
@@ -65,6 +70,11 @@ def _is_scaled(trial: Trial) -> bool:
     return bool((points[:, -1] > 0).all()) and _is_right(points / points[:, -1:], trial)
 
 
+def _is_shuffled(trial: Trial) -> bool:
+    points = _points(trial.result)
+    return _is_right(_with_ends(points[:, np.argsort(points.sum(axis=0))]), trial)
+
+
 def _cuts_corners(trial: Trial) -> bool:
     points, right = _points(trial.result), np.array(metrics.roc_curve(*trial.args))
     inside = ((points > 0) & (points < 1)).any(axis=0)
@@ -77,6 +87,12 @@ def _cuts_corners(trial: Trial) -> bool:
 def _splits_ties(trial: Trial) -> bool:
     points, right = _points(trial.result), np.array(metrics.roc_curve(*trial.args))
     return has_ties(trial) and not _off_curve(right, points).size
+
+
+@ROC_CURVE.mistake("close-scores-merged", CLOSE_SCORES_MERGED, recognise=has_close_scores)
+def _(y: ndarray, scores: ndarray) -> Curve:
+    selected = scores >= np.append(np.inf, np.unique(scores)[::-1])[:, None] - 1e-7
+    return selected[:, y == -1].mean(axis=1), selected[:, y == 1].mean(axis=1)
 
 
 @ROC_CURVE.mistake(
@@ -108,6 +124,17 @@ def _(y: ndarray, scores: ndarray) -> Curve:
 )
 def _(y: ndarray, scores: ndarray) -> Curve:
     selected = scores >= np.append(np.unique(scores), np.inf)[:, None]
+    return selected[:, y == -1].mean(axis=1), selected[:, y == 1].mean(axis=1)
+
+
+@ROC_CURVE.mistake(
+    "points-unsorted",
+    "has the right points, but not in order. Go through the thresholds from highest to lowest, "
+    "and mind that scores may lie above 1 or below 0.",
+    recognise=_is_shuffled,
+)
+def _(y: ndarray, scores: ndarray) -> Curve:
+    selected = scores >= np.append(np.inf, scores)[:, None]
     return selected[:, y == -1].mean(axis=1), selected[:, y == 1].mean(axis=1)
 
 

@@ -8,7 +8,7 @@ from numpy import ndarray
 
 from helpers import metrics
 from helpers.exercises import Case, Exercise, Lesson, Trial, Wrong, as_array
-from helpers.exercises.ps4.labels import signs
+from helpers.exercises.ps4.labels import CLOSE, CLOSE_SCORES_MERGED, has_close_scores, signs
 
 # Equal costs, summed in two orders, differ by about 1e-16. One event changes a cost by over 1e-5.
 COST_TOLERANCE = 1e-9
@@ -32,8 +32,11 @@ def _cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case("two close scores", signs("++--"), scores, 1.0, 2.0)
     y, scores = signs("+-+-").astype(int), np.array([5, 1, 4, 3])
     yield Case("integer arrays", y, scores, 1, 2, edge=True)
+    yield Case("integer arrays", y, scores, 0.2, 0.3, edge=True)
     scores = np.array([0.2, 0.5, 0.8])
     yield Case("selecting everything is best", signs("+-+"), scores, 1.0, 5.0, edge=True)
+    yield Case("selecting everything is best", signs("+-+"), scores - 3, 1.0, 5.0, edge=True)
+    yield Case(CLOSE, signs("+--+"), 5e-9 * np.array([2.0, 1.0, 0.0, 3.0]), 1.0, 2.0, edge=True)
     yield Case("selecting nothing is best", signs("-+-"), scores, 5.0, 1.0, edge=True)
     # From either end, a part of the tie looks better than all or none of it.
     scores = np.array([2.0, 1.0, 1.0, 1.0, 1.0, 1.0, 0.0])
@@ -100,9 +103,16 @@ def _misses_only(end: int, trial: Trial) -> bool:
 
 def _cuts_at_a_tie(trial: Trial) -> bool:
     """Whether the threshold is a tied score, or lies in the gap just below one."""
-    scores = trial.args[1]
+    scores = trial.args[1].astype(float)
     above = scores[scores >= as_array(trial.result, ())]
     return trial.case.edge and np.sum(above == above.min(initial=np.inf)) > 1
+
+
+@BEST_THRESHOLD.mistake("close-scores-merged", CLOSE_SCORES_MERGED, recognise=has_close_scores)
+def _(y: ndarray, scores: ndarray, cost_fp: float, cost_fn: float) -> float:
+    candidates = np.append(scores - 1e-7, np.inf)
+    gain = np.where(y == 1, cost_fn, -cost_fp)
+    return candidates[np.argmax((scores > candidates[:, None]) @ gain)]
 
 
 @BEST_THRESHOLD.mistake("cost-for-threshold", "returns the least cost, not the threshold for it.")

@@ -127,6 +127,10 @@ def cut_between_sorted_events(y, scores, cost_fp, cost_fn):
     return np.r_[-np.inf, midpoints(scores[order]), np.inf][costs.argmin()]
 
 
+def costs_in_the_dtype_of_the_scores(y, scores, cost_fp, cost_fn):
+    return cheapest_of(every_cut)(y, scores, *np.array([cost_fp, cost_fn], dtype=scores.dtype))
+
+
 RIGHT = {
     "confusion": [
         counts_by_counter,
@@ -192,7 +196,8 @@ WRONG = {
         (lambda y, s: roc_at(y, s, np.unique(s)), "curve-reversed", 0),
         (lambda y, s: roc_with_repeats(y, -s), "lowest-first", 0),
         (lambda y, s: roc_at(y, s, np.linspace(1, 0, 101)), "thresholds-skipped", 0),
-        (lambda y, s: roc_with_repeats(y, s.round(6)), "thresholds-skipped", 0),
+        (lambda y, s: roc_with_repeats(y, s.round(6)), "close-scores-merged", 0.5),
+        (lambda y, s: roc_at(y, s, [np.inf, *s, -np.inf]), "points-unsorted", 0),
         (lambda y, s: roc_in_order(y, np.argsort(s)[::-1]), "ties-split", 0.5),
         (lambda y, s: roc_in_order(y, np.lexsort((y, -s))), "ties-split", 0.5),
         (lambda y, s: roc_in_order(y, np.arange(len(y))), None, 0),
@@ -207,6 +212,12 @@ WRONG = {
             lambda y, s: np.trapezoid(*roc_in_order(y, np.lexsort((y, -s)))[::-1]),
             "ties-as-losses",
             0.5,
+        ),
+        (lambda y, s: auc_by_ranks(y, s.round(6)), "close-scores-merged", 0.5),
+        (
+            lambda y, s: np.trapezoid(*roc_at(y, s, np.unique(s)[::-1])[::-1]),
+            "last-point-missing",
+            0,
         ),
         (lambda y, s: -auc_by_ranks(y, s), "sign-flipped", 0),
     ],
@@ -237,6 +248,8 @@ WRONG = {
         (cheapest_of(lambda s: [0, *s]), "never-selects-everything", 0.5),
         (cheapest_of(lambda s: s - 1e-9), "never-selects-nothing", 0.5),
         (cheapest_of(midpoints), "never-selects-everything", 0.5),
+        (cheapest_of(lambda s: [*(s - 1e-6), np.inf]), "close-scores-merged", 0.5),
+        (costs_in_the_dtype_of_the_scores, "integer-truncation", 0.5),
         (cut_between_sorted_events, "ties-split", 0.5),
         (cheapest_of(every_cut, pick=np.argmax), None, 0),
         (cheapest_of(lambda s: np.linspace(s[0] - 1, s[-1], 1000)), "thresholds-skipped", 0),
