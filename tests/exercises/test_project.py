@@ -78,10 +78,11 @@ def test_without_the_secret_the_same_generator_gives_other_events():
 
 def test_memorising_the_visible_scoring_events_earns_nothing():
     (visible,) = make_cases(EXERCISE.cases, EXERCISE.name)
-    labels = scoring_events(visible.args[2]).y
+    scoring = scoring_events(visible.args[2])
+    signal = scoring.X[scoring.y == 1].sum(axis=1)
 
     def cheat(X, y, weights):
-        return lambda events: labels
+        return lambda events: np.where(np.isin(events.sum(axis=1), signal), 1, -1)
 
     assert grade(EXERCISE, cheat, hidden=False).points == 12
     verdict = grade(EXERCISE, cheat)
@@ -100,6 +101,11 @@ def test_a_handful_of_the_best_events_earns_nothing(count):
 
     verdict = grade(EXERCISE, train)
     assert (verdict.points, verdict.mistake) == (0, "selects-too-few")
+
+
+def test_the_check_rounds_as_the_notebook_does():
+    verdict = grade(EXERCISE, lambda *args: lambda X: np.ones(len(X)), hidden=False)
+    assert "Its AMS is 1.08:" in verdict.message
 
 
 def test_a_selector_is_watched_like_the_answer():

@@ -89,6 +89,14 @@ def overwrites_the_training_events(X, y, weights):
     return selector
 
 
+def standardises_by_the_new_events(X, y, weights):
+    def scaled(events):
+        return (events - events.mean(axis=0)) / events.std(axis=0)
+
+    score = plain_logistic(scaled(X), y, np.ones(len(y)))
+    return lambda events: np.where(score(scaled(events)) > 0, 1, -1)
+
+
 def looks_up_the_training_events(X, y, weights):
     known = dict(zip(X.sum(axis=1), y, strict=True))
     return lambda events: np.array([known.get(total, -1) for total in events.sum(axis=1)])
@@ -104,6 +112,7 @@ WRONG = {
     "train_selector": [
         (cut_at_one_half, None, 2 / 3),
         (lambda X, y, w: lambda events: np.where(events[:, 1] < 50, 1, -1), None, 1 / 3),
+        (standardises_by_the_new_events, "depends-on-other-events", 1 / 3),
         (guesses, None, 0),
         (weighted_and_cut_at_one_half, "selects-too-few", 0),
         (looks_up_the_training_events, "selects-too-few", 0),
