@@ -60,7 +60,8 @@ def _norm_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case("p = 3", w, 3)
     yield Case("a fractional p", np.array([-0.2, 0.0, 0.7, 0.1]), 1.5)
     yield Case("a vector of zeros", np.zeros(2), 4)
-    yield Case("p = inf", w, np.inf, edge=True)
+    # Not the object `np.inf`, so that `p is np.inf` fails here as it would at grading.
+    yield Case("p = inf", w, float("inf"), edge=True)
     yield Case("an integer array", np.array([2, -3, 1]), 3, edge=True)
 
 
@@ -101,7 +102,7 @@ def _(w: ndarray, p: float) -> Any:
 @LP_NORM.mistake(
     "infinity-not-handled",
     "puts p = inf into the general formula, where the exponent 1/p is 0 and the result is always "
-    "1. The limit needs a branch of its own.",
+    "1. The limit needs a branch of its own, chosen by `==` and not by `is`.",
 )
 def _(w: ndarray, p: float) -> Any:
     return np.sum(np.abs(w) ** p) ** (1 / p)

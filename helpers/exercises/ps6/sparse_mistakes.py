@@ -29,7 +29,9 @@ def _declare(
 ) -> None:
     def recognise(trial: Trial) -> bool:
         net = Net(*trial.args)
-        return bool(evidence(net, *net.read(trial.result)))
+        w, b = net.read(trial.result)
+        # Where the penalty is close to dropping everything, many unrelated faults give w = 0.
+        return bool((w.any() or not trial.hidden) and evidence(net, w, b))
 
     for exercise in exercises:
         exercise.mistake(id, message, recognise=recognise)(lambda *args: wrong(Net(*args)))
@@ -84,6 +86,11 @@ def _has_right_weights(net: Net, w: ndarray) -> bool:
 
 def _shrunk_mean(net: Net) -> float:
     return float(_shrink(net.y.mean(), net.lam1 / 2)) / (1 + net.lam2)
+
+
+def _has_settled(net: Net, w: ndarray) -> bool:
+    """Whether the pull on every kept weight has the size lam1, as it has once steps stop."""
+    return np.allclose(np.abs(net.pull(w)[w != 0]), net.lam1, rtol=1e-3, atol=0)
 
 
 def _solves_for_larger_lam(net: Net, w: ndarray, b: float) -> bool:
@@ -212,12 +219,21 @@ _declare(
 )
 _declare(
     BOTH,
+    "no-negative-weights",
+    "has no negative weight, although the minimum has. Does the threshold let values below -t "
+    "through, with their sign?",
+    lambda net: (np.maximum(net.best[0], 0), net.y.mean()),
+    lambda net, w, b: w.min() >= 0 > net.best[0].min(),
+)
+_declare(
+    BOTH,
     "too-few-steps",
     "is right on easy data, but has not reached the minimum when features are correlated. That "
     "can take thousands of steps of size 1/L. Go on until `w` has really stopped moving.",
     lambda net: _descend(net, 300, 1),
     lambda net, w, b: (
         np.linalg.cond(net.hessian) > 8
+        and not _has_settled(net, w)
         and OBJECTIVE_TOLERANCE < net.excess(w, b) < net.excess(0 * w, b)
     ),
 )

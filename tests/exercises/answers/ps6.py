@@ -47,6 +47,10 @@ def ridge_for_tall_matrices(X, y, lam):
     return w, (y - X @ w).mean()
 
 
+def norm_asking_for_identity(w, p):
+    return np.abs(w).max() if p is np.inf else np.sum(np.abs(w) ** p) ** (1 / p)
+
+
 def soft(z, t):
     return z - np.clip(z, -t, t)
 
@@ -112,6 +116,11 @@ def by_subgradient(X, y, lam1, lam2=0):
     return w, y.mean()
 
 
+def dropping_small_weights(*args):
+    w, b = fista(*args)
+    return hard(w, 0.01), b
+
+
 def with_ones_thresholded(X, y, *lams):
     # Mirrored rows have mean 0, so the solver's own intercept stays out of it.
     A = np.c_[X, np.ones(len(X))]
@@ -142,6 +151,9 @@ WRONG_SOLVERS = [
     (partial(ista, scaled=False), "threshold-without-step", 0),
     (partial(ista, scaled=False, step=0.01, steps=3000), "threshold-without-step", 0),
     (partial(ista, shrink=hard), "survivors-not-shrunk", 0),
+    (partial(ista, shrink=lambda z, t: np.maximum(z - t, 0)), "no-negative-weights", 0),
+    (partial(ista, shrink=lambda z, t: np.where(np.abs(z) > t, z - t, 0)), None, 0),
+    (dropping_small_weights, None, 0),
     (partial(ista, step=1.0, steps=300), "diverges", 0),
     (with_ones_thresholded, "intercept-penalised", 0),
     (lambda *args: (fista(*args)[0], 0), "intercept-missing", 0),
@@ -168,6 +180,7 @@ WRONG = {
     ],
     "lp_norm": [
         (lambda w, p: sum(abs(v) ** p for v in w) ** (1 / p), "infinity-not-handled", 0.5),
+        (norm_asking_for_identity, "infinity-not-handled", 0.5),
         (lambda w, p: np.linalg.norm(w, p if p > 10 else int(p)), None, 0),
     ],
     "soft_threshold": [
