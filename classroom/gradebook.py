@@ -3,6 +3,8 @@
 Our tables share its database, so that one transaction covers a submission's points and notes.
 """
 
+import os
+import sysconfig
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -104,6 +106,8 @@ def open_gradebook(course: Course) -> Iterator[Book]:
 def _create(course: Course, url: sql.URL) -> None:
     from nbgrader.api import Gradebook
 
+    # nbgrader runs `alembic` from PATH, where it is only if this environment has been activated.
+    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
     if url.get_backend_name() != "sqlite":
         Gradebook(course.db_url, course.id).close()
         return

@@ -1,6 +1,7 @@
 """Settings and fixtures that every suite shares."""
 
 import os
+import sysconfig
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,9 @@ from hypothesis import settings
 PUBLISHED_DATA = os.environ.pop("MLCOURSE_DATA", None) or os.environ.get("MLCOURSE_TEST_DATA")
 if PUBLISHED_DATA:
     os.environ["MLCOURSE_TEST_DATA"] = str(Path(PUBLISHED_DATA).resolve())
+
+# As in an activated environment: stock nbgrader looks for `alembic` on PATH.
+os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
 
 # Tests already run on every core; more BLAS threads would only compete.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
