@@ -33,8 +33,8 @@ MSE_GRADIENT = Exercise(
 
 @MSE_GRADIENT.mistake(
     "sign-flipped",
-    "points the wrong way: every entry has the opposite sign. Differentiating (y - ⟨w, x⟩)² "
-    "brings down a factor of -x.",
+    "is the negative of the gradient, so descent would climb. Raising the prediction lowers the "
+    "residual y - ⟨w, x⟩, and the chain rule keeps that minus sign.",
 )
 def _(w: ndarray, X: ndarray, y: ndarray) -> ndarray:
     return 2 * X.T @ (y - X @ w) / len(y)
