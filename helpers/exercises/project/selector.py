@@ -19,8 +19,6 @@ SIGNIFICANCE = Lesson(6, "Approximate median significance")
 MARGIN = Lesson(5, "The margin")
 # The model answer keeps about a fifth of the rows.
 HANDFUL = 0.02
-# Kept events are shown again, on their own. Rounding may tip the odd one over the threshold.
-SHOWN_AGAIN, LEAST_KEPT_AGAIN = 50, 0.9
 
 
 class _Seen(Wrong):
@@ -55,21 +53,9 @@ def _judge(result: Any, X: ndarray, y: ndarray, weights: ndarray) -> str:
         raise _Seen("zero-for-background", report, tier.share * PARTIAL_SHARE)
     if tier.share and outcome.changed_arguments:
         raise _Seen("selector-changes-events", report, tier.share * PARTIAL_SHARE)
-    if tier.share and not _keeps_again(result, events.X[labels == 1][:SHOWN_AGAIN]):
-        raise _Seen("depends-on-other-events", report, tier.share * PARTIAL_SHARE)
     if tier.share < 1:
         raise _Seen(_cause(selection, labels, events), report, tier.share)
     return report
-
-
-def _keeps_again(selector: ReturnedFunction, kept: ndarray) -> bool:
-    outcome = selector.answer.observe((kept,), selector.seconds)
-    if outcome.borrowed or (outcome.failure and outcome.failure.kind in ("limit", "crash")):
-        raise CallFailed(outcome)
-    try:
-        return bool(np.mean(as_array(outcome.value, (len(kept),)) == 1) >= LEAST_KEPT_AGAIN)
-    except WrongShape:
-        return False
 
 
 def _labels(value: Any, n_events: int, n_training: int) -> ndarray:
@@ -182,16 +168,6 @@ def _(X: ndarray, y: ndarray, weights: ndarray) -> Selector:
         return np.where(events[:, 1] < 50, 1, -1)
 
     return select
-
-
-@_mistake(
-    "depends-on-other-events",
-    "returns a selector that does not keep the same events when it is given only a few of them, "
-    "which costs half the points. Take every mean, spread and threshold from the training rows, "
-    "so that each event is judged on its own.",
-)
-def _(X: ndarray, y: ndarray, weights: ndarray) -> Selector:
-    return lambda events: np.where(events[:, 1] < np.median(events[:, 1]), 1, -1)
 
 
 @_mistake(

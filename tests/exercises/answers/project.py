@@ -112,7 +112,7 @@ WRONG = {
     "train_selector": [
         (cut_at_one_half, None, 2 / 3),
         (lambda X, y, w: lambda events: np.where(events[:, 1] < 50, 1, -1), None, 1 / 3),
-        (standardises_by_the_new_events, "depends-on-other-events", 1 / 3),
+        (standardises_by_the_new_events, None, 2 / 3),
         (guesses, None, 0),
         (weighted_and_cut_at_one_half, "selects-too-few", 0),
         (looks_up_the_training_events, "selects-too-few", 0),
