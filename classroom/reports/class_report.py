@@ -38,7 +38,7 @@ class Group:
 def class_report(course: Course, assignment: str, marks: Sequence[Mark]) -> bytes:
     graded = [mark for mark in marks if mark.status == "graded"]
     groups: dict[tuple[str, str], Group] = {}
-    copies, unmarked = defaultdict(list), defaultdict(list)
+    copies, inherited, unmarked = defaultdict(list), defaultdict(list), defaultdict(list)
     for mark in graded:
         answers = _code_answers(course.autograded / mark.student / assignment)
         for name, source in answers.items():
@@ -47,7 +47,11 @@ def class_report(course: Course, assignment: str, marks: Sequence[Mark]) -> byte
         for name in mark.unmarked:
             unmarked[name].append(mark.student)
         for cell in mark.cells:
-            if cell.verdict and _outcome(cell) in ("part", "none"):
+            if not cell.verdict or _outcome(cell) not in ("part", "none"):
+                continue
+            if cell.mistake == "earlier-mistake":
+                inherited[cell.message.partition(",")[0]].append(mark.student)
+            else:
                 key = (cell.name, cell.mistake or cell.verdict["fingerprint"])
                 message = re.split(r" (?:It fails on|See lecture) ", cell.message)[0]
                 example = answers.get(cell.name, "")
@@ -68,6 +72,7 @@ def class_report(course: Course, assignment: str, marks: Sequence[Mark]) -> byte
         mistakes=named,
         shown=MISTAKES_SHOWN,
         unnamed=[group for group in largest_first if not group.mistake],
+        inherited=inherited,
         copies=copies,
         attention=sorted(attention, key=lambda mark: (mark.status != "failed", not mark.flagged)),
         unmarked=unmarked,
@@ -76,7 +81,7 @@ def class_report(course: Course, assignment: str, marks: Sequence[Mark]) -> byte
 
 
 def demo_for(lectures: Path, lecture: int, section: str) -> str | None:
-    """The call that starts the section's demo or, if it has none, the lecture's nearest one."""
+    """Words that name the section's demo or, if it has none, the lecture's nearest one."""
     for path in lectures.glob(f"{lecture:02d}-*.ipynb"):
         cells = read_notebook(path)["cells"]
         imported = " ".join(names for c in cells for names in _DEMO_IMPORT.findall(c["source"]))
@@ -88,7 +93,9 @@ def demo_for(lectures: Path, lecture: int, section: str) -> str | None:
             elif cell["source"].partition("(")[0] in names:
                 demos.append((len(sections) - 1, cell["source"].strip()))
         if section in sections and demos:
-            return min(demos, key=lambda demo: abs(demo[0] - sections.index(section)))[1]
+            wanted = sections.index(section)
+            place, call = min(reversed(demos), key=lambda demo: abs(demo[0] - wanted))
+            return f"{'' if place == wanted else 'nearest '}demo `{call}`"
     return None
 
 

@@ -5,13 +5,13 @@ convention, and otherwise everything.
 """
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from helpers.exercises.conventions import changed_argument, foreign_randomness, unfair_draws
 from helpers.exercises.declaration import Case, CaseMaker, Exercise
-from helpers.exercises.diagnosis import Finding, diagnose, ends_the_exercise
+from helpers.exercises.diagnosis import Finding, diagnose, earlier_mistake, ends_the_exercise
 from helpers.exercises.explaining import explain
 from helpers.exercises.observing import CALL_SECONDS, Answer
 from helpers.exercises.trial import Trial, run_trial
@@ -31,9 +31,13 @@ def assess(
     hidden: CaseMaker | None = None,
     *,
     call_seconds: float = CALL_SECONDS,
+    is_wrong: Callable[[str], bool] = lambda name: False,
     seed: int = 0,
 ) -> Verdict:
-    """`seed` draws other hidden cases, so that tests can show that marks do not depend on luck."""
+    """`is_wrong` says whether the student's answer to another exercise earns nothing.
+
+    `seed` draws other hidden cases, so that tests can show that marks do not depend on luck.
+    """
     seconds = call_seconds * exercise.time_factor
     with no_warnings():
         cases = [(case, False) for case in make_cases(exercise.cases, exercise.name)]
@@ -52,6 +56,8 @@ def assess(
 
         share = min(_share(trial) for trial in trials)
         findings = [ending] if ending else _findings(trials)
+        if not ending and share == 0 and (earlier := earlier_mistake(findings[0].trial, is_wrong)):
+            findings = [earlier]
         if not ending and share > 0:
             for breach in (changed_argument(trials), foreign_randomness(trials, answer, seconds)):
                 if breach:

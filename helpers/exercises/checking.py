@@ -41,7 +41,7 @@ def try_out(answer: Callable[[], Any]) -> None:
 def summary(assignment: str) -> None:
     """Run every visible check of an assignment and show the points in one table."""
     notebook = sys._getframe(1).f_globals
-    _show(Summary([_assess(e, notebook.get(e.name)) for e in exercises_of(assignment)]))
+    _show(Summary([_assess(e, notebook.get(e.name), notebook) for e in exercises_of(assignment)]))
 
 
 def hidden_cases(name: str) -> Callable[[CaseMaker], CaseMaker]:
@@ -65,11 +65,22 @@ def not_defined(exercise: Exercise) -> Verdict:
     return Verdict(exercise.name, 0.0, exercise.points, "not-defined", message)
 
 
-def _assess(exercise: Exercise, function: Any) -> Verdict:
+def _assess(exercise: Exercise, function: Any, notebook: dict[str, Any]) -> Verdict:
+    def is_wrong(name: str) -> bool:
+        other = find_exercise(name) if callable(notebook.get(name)) else None
+        return other is not None and assess(other, LocalAnswer(notebook[name])).points == 0
+
     hidden = take_hidden_cases(exercise.name)
     if not callable(function):
         return not_defined(exercise)
-    return assess(exercise, LocalAnswer(function), hidden)
+    try:
+        return assess(exercise, LocalAnswer(function), hidden, is_wrong=is_wrong)
+    except Exception as error:
+        message = (
+            f"The check of `{exercise.name}` stopped with `{type(error).__name__}`. Restart the "
+            "kernel; if it happens again, tell your instructor."
+        )
+        return Verdict(exercise.name, 0.0, exercise.points, None, message)
 
 
 def _verdict_on(function: Any, caller: FrameType) -> Verdict:
@@ -78,7 +89,7 @@ def _verdict_on(function: Any, caller: FrameType) -> Verdict:
     names = [n for n in caller.f_code.co_names if caller.f_globals.get(n, caller) is function]
     for name in [*names, str(getattr(function, "__name__", ""))]:
         if exercise := find_exercise(name):
-            return _assess(exercise, function)
+            return _assess(exercise, function, caller.f_globals)
     message = "This is not one of the exercises. Pass the function itself, as in `check(mse)`."
     return Verdict("", 0.0, 1.0, "not-defined", message)
 

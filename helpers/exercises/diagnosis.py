@@ -1,13 +1,12 @@
 """Name the mistake behind failed trials, or none: a wrong name is worse than no name."""
 
 import copy
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from helpers.exercises.declaration import Lesson, Mistake
 from helpers.exercises.generic import generic_mistake
-from helpers.exercises.judging import ATOL, RTOL, Wrong
-from helpers.exercises.observing import CallFailed
+from helpers.exercises.judging import ATOL, RTOL
 from helpers.exercises.plain import same_values, to_plain
 from helpers.exercises.trial import Trial, is_right
 
@@ -42,6 +41,16 @@ def ends_the_exercise(trial: Trial) -> Finding | None:
         return Finding(trial, "over-limit", f"{failure.message}.")
     if failure.kind == "crash":
         return Finding(trial, "crashed", f"{failure.message}.")
+    return None
+
+
+def earlier_mistake(trial: Trial, is_wrong: Callable[[str], bool]) -> Finding | None:
+    """A right function fails too if it calls a wrong one, and may then resemble any mistake."""
+    for called in trial.outcome.called:
+        module, _, name = called.partition(".")
+        if module == "__main__" and name != trial.exercise.name and is_wrong(name):
+            message = f"calls `{name}`, which fails its own check. Mend that first."
+            return Finding(trial, "earlier-mistake", message)
     return None
 
 
@@ -82,7 +91,7 @@ def _known_mistake(trials: Sequence[Trial], failed: Sequence[Trial]) -> Mistake 
 def _is_recognised(mistake: Mistake, trial: Trial) -> bool:
     try:
         return mistake.recognise is not None and bool(mistake.recognise(trial))
-    except (Wrong, CallFailed):  # The result lacks even the shape that this mistake would give.
+    except Exception:  # The result lacks even the form that this mistake would give.
         return False
 
 

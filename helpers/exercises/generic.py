@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from helpers.exercises.judging import WrongShape
-from helpers.exercises.plain import numbers_in
+from helpers.exercises.plain import numbers_in, same_values
 from helpers.exercises.trial import Trial, is_right
 
 Named = tuple[str, str]
@@ -43,6 +43,8 @@ def generic_mistake(trials: Sequence[Trial], shown: Trial) -> Named | None:
             "returns `nan` or `inf` where the answer is an ordinary number. Look for 0/0, the "
             "logarithm or root of a negative number, or an overflow."
         )
+    if not shown.case.edge and _rounds(trials):
+        return "rounded", "rounds its result. Return every digit, and round only for printing."
     if _truncates(trials, shown):
         return "integer-truncation", (
             "loses the fractions: it returns whole numbers where the answer is not whole. An "
@@ -104,6 +106,15 @@ def _permuted(order: tuple[int, ...], trial: Trial) -> Any:
     value = trial.result
     fits = isinstance(value, list | tuple) and len(value) == len(order)
     return [value[position] for position in order] if fits else value
+
+
+def _rounds(trials: Sequence[Trial]) -> bool:
+    pairs = [(numbers_in(trial.result), _expected(trial)) for trial in trials]
+    differs = any(actual.any() and not same_values(actual, expected) for actual, expected in pairs)
+    return differs and any(
+        all(same_values(actual, expected.round(places), atol=1e-12) for actual, expected in pairs)
+        for places in range(1, 7)
+    )
 
 
 def _truncates(trials: Sequence[Trial], shown: Trial) -> bool:

@@ -40,7 +40,8 @@ class Trial:
 
     def called(self, *names: str) -> bool:
         """Whether the call ran a NumPy or SciPy function, written in Python, of such a name."""
-        return any(name.partition(".")[2] in names for name in self.outcome.called)
+        wanted = {f"{library}.{name}" for library in ("numpy", "scipy") for name in names}
+        return not wanted.isdisjoint(self.outcome.called)
 
     def right_for(self, *args: Any) -> bool:
         """Whether the result would have been right for these arguments instead."""

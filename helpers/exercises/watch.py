@@ -84,7 +84,7 @@ def cpu_limit(seconds: float) -> Iterator[None]:
 
 
 class CallLog:
-    """Notes which library functions run, and the first that an answer may not use."""
+    """Notes which functions run, and the first library that an answer may not use."""
 
     def __init__(self) -> None:
         self.called: set[str] = set()
@@ -108,7 +108,7 @@ class CallLog:
         if library is None or module in _MACHINERY:
             self._harmless[id(code)] = code
             package = module.partition(".")[0]
-            if package in ("numpy", "scipy") and code.co_name[0] not in "_<":
+            if package in ("numpy", "scipy", "__main__") and code.co_name[0] not in "_<":
                 self.called.add(f"{package}.{code.co_name}")
         elif not _is_excused(frame, library):
             self.borrowed = library

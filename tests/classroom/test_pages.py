@@ -43,7 +43,8 @@ def course(released_course, paper, tmp_path_factory):
     for student, formula in [("ben", "np.mean(y**2 - p**2)"), ("cem", "(y @ y - p @ p) / y.size")]:
         unnamed = {"r2": f"def r2(y, p):\n    return {formula}"}
         submit(course, student, paper.filled_in(paper.model | summed | unnamed))
-    submit(course, "dan", paper.filled_in(paper.model | {"fit_line": COPIED_LINE}))
+    ones_last = {"add_intercept": paper.mistakes["add_intercept"]["intercept-last"]}
+    submit(course, "dan", paper.filled_in(paper.model | ones_last | {"fit_line": COPIED_LINE}))
     submit(course, "eve", b"{")
     grade(course, "ps1")
     with Gradebook(course.db_url) as gradebook:
@@ -121,11 +122,13 @@ def test_the_report_counts_groups_and_lists(course):
     assert re.search(r"3 mae adds up the absolute errors.*?demo move_an_outlier\(\)", text)
     assert re.search(r"r2: 2 with equal results .*? ben, cem", text)
     assert re.search(r"fit_line ?helpers.solvers.direct.fit_line ?dan", text)
+    assert re.search(r"estimate_gravity calls add_intercept ?dan", text)
     assert re.search(r"eve ?Failed. ps1.ipynb is cut off", text)
 
 
 def test_a_section_without_a_demo_gets_the_nearest(repository):
-    assert demo_for(repository / "course", 2, "Why code uses QR or the SVD") == "three_hypotheses()"
+    nearest = demo_for(repository / "course", 2, "Why code uses QR or the SVD")
+    assert nearest == "nearest demo `three_hypotheses()`"
     assert demo_for(repository / "course", 2, "No such section") is None
 
 

@@ -137,6 +137,20 @@ def test_an_unfinished_helper_is_named():
     assert "needs `mse`" in run(source + "check(rmse)").verdict.message
 
 
+def test_a_right_function_that_calls_a_wrong_one_is_not_blamed():
+    source = "def mse(y, p): return {}((y - p) ** 2)\ndef rmse(y, p): return mse(y, p) ** {}\n"
+    verdict = run(source.format("np.sum", 0.5) + "check(rmse)").verdict
+    assert (verdict.points, verdict.mistake) == (0, "earlier-mistake")
+    assert "calls `mse`, which fails its own check" in verdict.message
+    assert run(source.format("np.mean", 1) + "check(rmse)").verdict.mistake == "root-missing"
+
+
+def test_a_faulty_hidden_case_does_not_make_the_check_raise():
+    hidden_cases("mse")(lambda rng: [Case("no arguments")])
+    points = run("def mse(y=0, p=1): return np.mean((y - p) ** 2)\ncheck(mse)")
+    assert points == 0 and "tell your instructor" in points.verdict.message
+
+
 def test_a_students_text_stays_text_in_html():
     def mse(y, y_pred):
         raise ValueError("<script>alert(1)</script>")

@@ -114,6 +114,7 @@ WRONG = {
     ],
     "rmse": [
         (lambda y, p: np.linalg.norm(y - p), "sum-for-mean", 0),
+        (lambda y, p: round(np.sqrt(np.mean((y - p) ** 2)), 3), "rounded", 0),
         (lambda y, p: np.sqrt(-np.mean((y - p) ** 2)), "not-finite", 0),
         (lambda y, p: ((y - p) @ (y - p) / len(y)) ** 1 / 2, "halved-for-root", 0),
     ],
