@@ -8,6 +8,7 @@ from bs4 import BeautifulSoup
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from nbconvert.filters import markdown2html
+from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 
 from classroom.grading.wire import HEADER, pack_outcome, unpack_outcome
 from classroom.harmless import harmless_markdown, harmless_markdown_cell, harmless_output
@@ -28,6 +29,40 @@ def test_rendered_markdown_has_no_script(source):
         assert tag.name not in ("script", "svg")
         assert not any(name.startswith("on") for name in tag.attrs)
         assert not tag.get("href", "").startswith("javascript:")
+
+
+@pytest.mark.parametrize("form", ["[a]({})", "[a](\n {})", "[a](<{}>)", "> [a]\n>\n> [a]:\n> {}"])
+@pytest.mark.parametrize(
+    "address",
+    [
+        *("javascript:x", "JaVa&#115;cript:x", "&#106;avascript:x", "javascript&colon;x"),
+        *("javascript\\:x", "javascript&amp;#58;x", "data:text/html,x", "vbscript:x"),
+    ],
+)
+def test_no_link_leads_to_a_script(form, address):
+    page = BeautifulSoup(markdown2html(harmless_markdown(form.format(address))), "html.parser")
+    assert page.find("a") is None
+
+
+@pytest.mark.parametrize("address", ["attachment&#58;a", "&#97;ttachment:a", "attachment:a"])
+def test_a_missing_picture_does_not_cost_the_page(address):
+    cell = harmless_markdown_cell(new_cell("markdown", "a", f"See ![x]({address})"), None)
+    assert "See" in markdown2html(cell["source"])
+
+
+@pytest.mark.parametrize(("name", "typed"), [("Lösung.png",) * 2, ("a b.png", "a%20b.png")])
+def test_a_picture_is_shown_whatever_its_name(name, typed):
+    cell = new_cell("markdown", "a", f"![x](attachment:{typed})")
+    cell = harmless_markdown_cell(cell, {name: {"image/png": "AAAA"}})
+    assert harmless_markdown_cell(cell, cell["attachments"]) == cell
+    renderer = IPythonRenderer(attachments=cell["attachments"])
+    assert "base64,AAAA" in MarkdownWithMath(renderer=renderer).render(cell["source"])
+
+
+def test_html_without_end_is_dropped_for_its_text():
+    data = {"text/html": "<div>" * 10_000, "text/plain": "a table"}
+    cleaned = harmless_output({"output_type": "display_data", "data": data})
+    assert cleaned["data"] == {"text/plain": "a table"}
 
 
 def test_ordinary_markdown_keeps_its_meaning():
