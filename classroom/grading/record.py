@@ -56,9 +56,9 @@ class Recorder:
         earlier = book.stored("result", self._assignment, student).get(student, {})
         if book.row("student", id=student) is None:
             book.insert("student", {"id": student})
-        answers = earlier.get("answers")
+        answers, flagged = earlier.get("answers"), dict(earlier.get("flagged", {}))
         if not result.failed:
-            self._write_points(result, answers, folder)
+            self._write_points(result, answers, flagged, folder)
             _write_files(folder, result.files)
             answers = result.answers
         record = {
@@ -68,11 +68,15 @@ class Recorder:
             "grader": self._grader_digest,
             "graded": graded_digest(self._course, self._assignment, student),
             "answers": answers,
+            "flagged": flagged,
         }
         book.store("result", self._assignment, student, record)
         book.commit()
 
-    def _write_points(self, result: Result, earlier: Any, folder: Path) -> None:
+    def _write_points(
+        self, result: Result, earlier: Any, causes: dict[str, list[str]], folder: Path
+    ) -> None:
+        """`causes` holds, by notebook, the answers that its flag stands for, and is updated."""
         book = self._book
         key = {"assignment_id": self._assignment_id, "student_id": result.student}
         submission_id = self._find_or_add("submitted_assignment", key, {})
@@ -88,7 +92,12 @@ class Recorder:
             )
             flagged = self._write_grades(row_id, cells, result.scores[name], changed)
             flagged |= self._write_comments(row_id, cells, answers, changed)
+            if (before := causes.pop(name, [])) and book.row(
+                "submitted_notebook", id=row_id
+            ).flagged:
+                flagged.update(before)
             if flagged:
+                causes[name] = sorted(flagged)
                 book.update("submitted_notebook", row_id, flagged=True)
                 result.notes.append(
                     f"Changed since it was marked or commented on: {', '.join(sorted(flagged))}."

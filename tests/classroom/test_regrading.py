@@ -93,6 +93,8 @@ def test_manual_marks_survive_and_changed_answers_are_flagged(course, paper):
     assert ann.comments == ben.comments == {("ps1", "mse"): "Neat."}
     assert ann.flagged and "which_score" in ann.unmarked and "mse, which_score" in ann.notes[0]
     assert not ben.flagged and "which_score" not in ben.unmarked
+    grading.grade(course, "ps1", students=["ann"], force=True)
+    assert marks_of(course)["ann"] == ann
 
 
 def test_a_broken_second_upload_keeps_the_manual_marks_for_the_third(course, paper):
