@@ -1,11 +1,13 @@
 """The confined process: it runs cells and calls functions when the judge asks."""
 
 import json
+import mmap
 import os
 import pickle
 import subprocess
 from typing import Any, NoReturn
 
+from classroom.grading.limits import MEGABYTE
 from classroom.grading.shell import GradingShell
 from classroom.grading.wire import HEADER, frame, pack_outcome
 from helpers.exercises.observing import Answer, LocalAnswer, ReturnedFunction
@@ -40,12 +42,17 @@ class Child:
     def run(self, source: str, is_test: bool) -> dict[str, Any]:
         record = self._shell.run_for_grading(source, is_test)
         for name, earlier in self._functions.items():
-            # A later `mse = mse(y, p)`, or an import to compare with, is no new definition.
+            # `mse = mse(y, p)`, or an import to compare with after the check, is no definition.
             now = self._shell.user_ns.get(name)
             imported = getattr(now, "__module__", "__main__") != "__main__"
-            if callable(now) and (earlier is None or not imported):
+            if callable(now) and (earlier is None or not imported or name not in self._at_check):
                 self._functions[name] = now
-        return {"outputs": record.outputs, "limits": sorted(record.limits_passed)}
+        return {
+            "outputs": record.outputs,
+            "limits": sorted(record.limits_passed),
+            "failed_imports": record.failed_imports,
+            "out_of_memory": "memory_megabytes" in record.limits_passed and self._memory_is_full(),
+        }
 
     def mark(self, name: str) -> None:
         """Remember the notebook's variables as they are where this exercise is checked."""
@@ -67,6 +74,13 @@ class Child:
             return self._keep(function.answer)
 
         return pack_outcome(self._answers[number].observe(pickle.loads(args), seconds), keep)
+
+    def _memory_is_full(self) -> bool:
+        try:
+            mmap.mmap(-1, int(self._shell.limits.memory_megabytes * MEGABYTE / 4)).close()
+        except (OSError, MemoryError):
+            return True
+        return False
 
     def _keep(self, answer: Answer) -> int:
         self._answers.append(answer)

@@ -2,14 +2,18 @@
 
 import ast
 import re
+import textwrap
 import warnings
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Literal
 
+_TIMING = re.compile(r"^([ \t]*)%time(?:it)?[ \t]+(?=\w)", re.MULTILINE)
 _MAGIC = re.compile(r"^([ \t]*)(?:\w+[ \t]*=[ \t]*)?[%!].*", re.MULTILINE)
 _DEFINITION = re.compile(r"^(?:def[ \t]+(\w+)|(\w+)[ \t]*=[ \t]*lambda\b)", re.MULTILINE)
 _OWN_SCOPE = (
     ast.FunctionDef,
+    ast.ClassDef,
     ast.Lambda,
     ast.ListComp,
     ast.SetComp,
@@ -19,18 +23,32 @@ _OWN_SCOPE = (
 
 
 @dataclass(frozen=True)
+class Statement:
+    """A top-level statement. A "constant" is an assignment that calls nothing."""
+
+    source: str
+    kind: Literal["import", "definition", "constant", "other"]
+    binds: frozenset[str]
+    reads: frozenset[str]
+
+
+@dataclass(frozen=True)
 class Code:
+    """`reads` are the names that the cell uses before it binds them, if it ever does."""
+
+    statements: tuple[Statement, ...] = ()
     binds: frozenset[str] = frozenset()
     reads: frozenset[str] = frozenset()
-    # Top-level statements, each with the names that it binds.
-    imports: tuple[tuple[str, frozenset[str]], ...] = ()
-    functions: tuple[str, ...] = ()
     checked_name: str | None = None
+
+    @property
+    def imports(self) -> list[Statement]:
+        return [statement for statement in self.statements if statement.kind == "import"]
 
     @property
     def definitions(self) -> list[str]:
         """The statements that are safe to run even if the rest of the cell is not."""
-        return [statement for statement, _ in self.imports] + list(self.functions)
+        return [statement.source for statement in self.statements if statement.kind != "other"]
 
 
 def functions_defined(source: str) -> set[str]:
@@ -40,7 +58,8 @@ def functions_defined(source: str) -> set[str]:
 
 @lru_cache(maxsize=256)
 def analyse(source: str) -> Code:
-    for attempt in (source, _MAGIC.sub(r"\1pass", source)):
+    plain = textwrap.dedent(source)  # As IPython does.
+    for attempt in (source, _MAGIC.sub(r"\1pass", _TIMING.sub(r"\1", plain))):
         try:
             with warnings.catch_warnings(action="ignore"):
                 return _describe(ast.parse(attempt), attempt)
@@ -51,20 +70,37 @@ def analyse(source: str) -> Code:
 
 def _describe(tree: ast.Module, source: str) -> Code:
     lines = source.split("\n")
-    imports, functions = [], []
-    for statement in tree.body:
-        if isinstance(statement, ast.Import | ast.ImportFrom):
-            imports.append((ast.unparse(statement), frozenset(_names([statement])[0])))
-        elif isinstance(statement, ast.FunctionDef):
-            first = min(node.lineno for node in [statement, *statement.decorator_list])
-            functions.append("\n".join(lines[first - 1 : statement.end_lineno]))
+    statements = tuple(_statement(node, lines) for node in tree.body)
+    binds: set[str] = set()
+    reads: set[str] = set()
+    for statement in statements:
+        reads |= statement.reads - binds
+        binds |= statement.binds
     match tree.body[-1:]:
         case [ast.Expr(ast.Call(func=ast.Name("check"), args=[ast.Name(name)]))]:
             checked_name = name
         case _:
             checked_name = None
-    binds, reads = _names(list(tree.body))
-    return Code(frozenset(binds), frozenset(reads), tuple(imports), tuple(functions), checked_name)
+    return Code(statements, frozenset(binds), frozenset(reads), checked_name)
+
+
+def _statement(node: ast.stmt, lines: list[str]) -> Statement:
+    binds, reads = map(frozenset, _names([node]))
+    match node:
+        case ast.Import() | ast.ImportFrom():
+            return Statement(ast.unparse(node), "import", binds, reads)
+        case ast.FunctionDef() | ast.ClassDef():
+            first = min(part.lineno for part in [node, *node.decorator_list])
+            source = "\n".join(lines[first - 1 : node.end_lineno])
+            return Statement(source, "definition", binds, reads - binds)
+        case ast.Assign(value=ast.Lambda()):
+            return Statement(ast.unparse(node), "definition", binds, reads - binds)
+        case ast.Assign() | ast.AnnAssign():
+            calls = any(isinstance(part, ast.Call) for part in ast.walk(node))
+            return Statement(ast.unparse(node), "other" if calls else "constant", binds, reads)
+        case ast.AugAssign():
+            return Statement(ast.unparse(node), "other", binds, reads | binds)
+    return Statement(ast.unparse(node), "other", binds, reads - binds)
 
 
 def _names(nodes: list[ast.AST]) -> tuple[set[str], set[str]]:

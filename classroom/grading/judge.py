@@ -10,9 +10,10 @@ from types import CodeType
 
 import numpy as np
 
-from classroom.grading.code import analyse
-from classroom.grading.rebuild import Rebuilt, Step
+from classroom.grading.code import analyse, functions_defined
+from classroom.grading.rebuild import Rebuilt
 from classroom.grading.session import Session
+from classroom.grading.thinning import Step
 from classroom.harmless import Output
 from classroom.notebooks import Cell, grade_id, grading_of, is_answer, is_test
 from helpers.exercises.assessment import assess
@@ -35,13 +36,22 @@ def run_notebook(rebuilt: Rebuilt, session: Session) -> dict[str, float | None]:
         steps.sort(key=lambda step: step.position)
 
     scores: dict[str, float | None] = {}
-    checks = []
+    checks: list[tuple[Cell, Exercise]] = []
+    defined: set[str] = set()
     for count, step in enumerate(steps, start=1):
         if step.role != "skipped":
             step.cell["execution_count"] = count
         if exercise := checked_exercise(step.cell):
             session.mark(exercise.name)
             checks.append((step.cell, exercise))
+            continue
+        if step.role == "student":
+            functions = functions_defined(step.source)
+            for name in sorted(functions & defined & {exercise.name for _, exercise in checks}):
+                session.notes.append(f"{name} is defined again after its check; the last counts.")
+            defined |= functions
+        if step.role == "student" and not is_answer(step.cell) and session.is_short_of_time:
+            session.run_definitions(step.source)
             continue
         outputs = session.run(step.source, _label(step), is_test=step.role == "test")
         if step.role != "skipped":
@@ -50,8 +60,11 @@ def run_notebook(rebuilt: Rebuilt, session: Session) -> dict[str, float | None]:
             scores[str(grade_id(step.cell))] = _ordinary_points(outputs, _maximum(step.cell))
 
     # Only now, so that no cell of the student's can print what a hidden case passed in.
+    earned: dict[str, float] = {}
     for cell, exercise in checks:
-        scores[str(grade_id(cell))] = _judge(cell, exercise, session)
+        scores[str(grade_id(cell))] = earned[exercise.name] = _judge(
+            cell, exercise, session, earned
+        )
 
     for cell in rebuilt.notebook["cells"]:
         grading = grading_of(cell)
@@ -78,11 +91,17 @@ def _before_the_check(source: str) -> CodeType:
     return compile(tree, "<test cell>", "exec")
 
 
-def _judge(cell: Cell, exercise: Exercise, session: Session) -> float:
+def _judge(cell: Cell, exercise: Exercise, session: Session, earned: dict[str, float]) -> float:
     exec(_before_the_check(cell["source"]), {"np": np})
     hidden = take_hidden_cases(exercise.name)
     if answer := session.answer(exercise.name):
-        verdict = assess(exercise, answer, hidden, call_seconds=session.limits.call_seconds)
+        verdict = assess(
+            exercise,
+            answer,
+            hidden,
+            call_seconds=session.limits.call_seconds,
+            is_wrong=lambda name: earned.get(name) == 0,
+        )
     else:
         verdict = not_defined(exercise)
     points = Points(verdict)

@@ -1,5 +1,6 @@
 """Find which of a student's cells stands for which cell of the instructor's notebook."""
 
+import bisect
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -42,7 +43,9 @@ def match_cells(template: Sequence[Cell], cells: Sequence[StudentCell]) -> Match
         if is_locked(template[place]):
             places[place] = next((copy for copy in copies if copy not in written), copies[0])
         else:
-            places[place] = (written or copies)[-1]
+            # An old attempt is often parked by turning its cell into text.
+            active = [copy for copy in written if copy.kind == template[place]["cell_type"]]
+            places[place] = (active or written or copies)[-1]
         loose += [copy for copy in written if copy is not places[place]]
         if len(copies) > 1 and is_answer(template[place]):
             notes.append(
@@ -92,11 +95,14 @@ def _place_by_function(
     notes: list[str],
 ) -> None:
     for place, cell in enumerate(template):
-        if not (is_code(cell) and _awaits_answer(template, places, place)):
+        parked = is_answer(cell) and place in places and places[place].kind != "code"
+        if not (is_code(cell) and (parked or _awaits_answer(template, places, place))):
             continue
         wanted = functions_defined(cell["source"])
         found = [c for c in loose if c.kind == "code" and wanted & functions_defined(c.source)]
         if found:
+            if parked:
+                bisect.insort(loose, places[place], key=lambda c: c.position)
             places[place] = found[-1]
             loose.remove(found[-1])
             notes.append(f"The answer to {grade_id(cell)} was found in another cell.")

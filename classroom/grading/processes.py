@@ -118,7 +118,14 @@ class ChildProcess:
         self._exit_code: int | None = None
         self._cpu = self._cpu_before = self._asleep = self._waited = 0.0
         self._allowed = (self._limits.cell_seconds, "cell_seconds")
-        if trouble := self._reply()[0]:
+        try:
+            trouble = self._reply()[0]
+        except (Stopped, OSError, EOFError, psutil.Error) as error:
+            self.stop()  # Or the warm process would take the next request for the end of this one.
+            if isinstance(error, Stopped) and error.limit:
+                raise CannotGrade(f"It was stopped at {warm.limits.named(error.limit)}.") from error
+            raise RuntimeError("its process died before any cell ran") from error
+        if trouble:
             self.stop()
             raise CourseError(
                 f"A submission could not be confined here: {trouble}. See `--no-sandbox` in "

@@ -1,20 +1,21 @@
 """Start from the instructor's notebook, and copy in only the student's answers and added cells."""
 
 import bisect
-import builtins
+import itertools
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal
 
 from classroom.grading.code import analyse, functions_defined
 from classroom.grading.matching import Matching, is_changed
 from classroom.grading.submission import StudentCell
+from classroom.grading.thinning import Role, Step, own_code, own_text, thin_out_skipped
 from classroom.harmless import harmless_markdown_cell
 from classroom.notebooks import (
     Cell,
     Notebook,
     grade_id,
+    grading_of,
     is_answer,
     is_code,
     is_locked,
@@ -24,21 +25,11 @@ from classroom.notebooks import (
 )
 
 
-@dataclass
-class Step:
-    """A code cell of the rebuilt notebook, and what to run for it."""
-
-    cell: Cell
-    role: Literal["student", "given", "skipped", "test"]
-    source: str
-    position: float
-
-
 @dataclass(frozen=True)
 class Rebuilt:
     notebook: Notebook
     steps: list[Step]
-    # The student's text for each answer cell that was changed, by nbgrader id.
+    # The student's text for each answer that was given, by nbgrader id.
     answers: dict[str, str]
     notes: list[str]
 
@@ -51,14 +42,18 @@ def rebuild(template: Notebook, matching: Matching) -> Rebuilt:
     notes = list(matching.notes)
     restored = []
     followers = _followers(matching)
+    prose = [cell.source for cell in matching.added if _is_prose(cell)]
+    written = [*matching.added, *_written(template["cells"], matching)]
     defined = {
-        name
-        for cell in [*matching.added, *_written(template["cells"], matching)]
+        name: cell.source
+        for cell in written
         if cell.kind == "code"
         for name in functions_defined(cell.source)
     }
+    wanted = _names_wanted(template["cells"], matching)
+    set_up_first = not _set_up_is_in_place(template["cells"], matching)
 
-    def add(cell: Cell, role: Literal["student", "given", "skipped", "test"], at: float) -> None:
+    def add(cell: Cell, role: Role, at: float) -> None:
         cells.append(cell)
         if is_code(cell):
             steps.append(Step(cell, role, cell["source"], at))
@@ -72,11 +67,11 @@ def rebuild(template: Notebook, matching: Matching) -> Rebuilt:
             add_new(own.kind, own.source, own.attachments, own.position)
 
     add_followers(-1)
-    position, past_set_up = -1.0, False
+    position = -1.0
     for place, given in enumerate(template["cells"]):
         found = matching.places.get(place)
         position = found.position if found else position
-        past_set_up = past_set_up or is_answer(given)
+        set_up_first = set_up_first and not is_answer(given)
         cell = new_cell(given["cell_type"], "", "") | given | {"id": given.get("id", f"c{place}")}
         changed = found is not None and is_changed(found, given)
         if found and changed and not is_locked(given) and not is_skipped(given):
@@ -87,20 +82,36 @@ def rebuild(template: Notebook, matching: Matching) -> Rebuilt:
                 cell = harmless_markdown_cell(cell, found.attachments)
             add(cell, "student", position)
         else:
-            if found and changed and is_code(given) and (own := _own_definitions(found, given)):
+            typed = found.source if found and changed else ""
+            own = typed and (
+                own_code(typed, given, wanted) if is_code(given) else own_text(typed, given)
+            )
+            role: Role = "test" if is_test(given) else "skipped" if is_skipped(given) else "given"
+            if own and role == "test":
                 add_new("code", own, None, position)
-                notes.append(f"Imports or functions typed into {_name(given)} were kept.")
-            role = "test" if is_test(given) else "skipped" if is_skipped(given) else "given"
-            add(cell, role, position if past_set_up else -2)  # type: ignore[arg-type]
-            if is_code(given) and is_answer(given) and functions_defined(cell["source"]) & defined:
+            add(cell, role, -2 if set_up_first else position)
+            if is_code(given) and is_answer(given) and _elsewhere(given, defined):
                 steps.pop()  # The blank would overwrite an answer that stands elsewhere.
+            if own and role != "test":
+                add_new(given["cell_type"], own, None, position)
+            if own:
+                notes.append(f"The student's lines typed into {_name(given)} were kept.")
+                prose += [] if is_code(given) else [own]
             if is_test(given) and (changed or not found):
                 restored.append(_name(given))
         add_followers(place)
 
+    for given in filter(is_answer, template["cells"]):
+        if (name := str(grade_id(given))) in answers:
+            continue
+        if is_code(given) and (text := _elsewhere(given, defined)):
+            answers[name] = text
+        elif not is_code(given) and grading_of(given).get("grade") and prose:
+            answers[name] = "\n".join(prose)
+            notes.append(f"{name} is blank, but text in another cell may be its answer.")
     if restored:
         notes.append(f"Deleted or edited test cells were restored: {', '.join(restored)}.")
-    _thin_out_skipped(steps)
+    thin_out_skipped(steps)
     notebook = {**template, "cells": cells, "nbformat": 4, "nbformat_minor": 5}
     return Rebuilt(notebook, [step for step in steps if step.source], answers, notes)
 
@@ -123,23 +134,30 @@ def _followers(matching: Matching) -> dict[int, list[StudentCell]]:
     return followers
 
 
-def _own_definitions(found: StudentCell, given: Cell) -> str:
-    """Colab and VS Code ignore the lock, so students do add imports to the set-up cell."""
-    instructors = set(analyse(given["source"]).definitions)
-    return "\n".join(d for d in analyse(found.source).definitions if d not in instructors)
+def _is_prose(cell: StudentCell) -> bool:
+    lines = cell.source.split("\n")
+    return cell.kind != "code" or all(line.lstrip()[:1] in ("", "#") for line in lines)
 
 
-def _thin_out_skipped(steps: Sequence[Step]) -> None:
-    """Of the demo and plot cells, run only what gives a name that the student's code uses."""
-    running = [analyse(step.source) for step in steps if step.role in ("student", "given")]
-    known = set(dir(builtins)).union(*(code.binds for code in running))
-    needed = set().union(*(code.reads for code in running)) - known
-    for step in reversed(steps):
-        if step.role != "skipped":
-            continue
-        code = analyse(step.source)
-        imported = {name for _, names in code.imports for name in names}
-        if needed & (code.binds - imported):
-            needed |= code.reads - known - imported
-        else:
-            step.source = "\n".join(line for line, names in code.imports if names & needed)
+def _elsewhere(answer: Cell, defined: Mapping[str, str]) -> str:
+    """The student's cells that define what this answer cell asks for."""
+    return "".join(defined.get(name, "") for name in sorted(functions_defined(answer["source"])))
+
+
+def _names_wanted(template: Sequence[Cell], matching: Matching) -> frozenset[str]:
+    """The functions that are asked for, and the names that the student's own cells read."""
+    own = [cell for place, cell in matching.places.items() if is_answer(template[place])]
+    reads = [analyse(cell.source).reads for cell in [*own, *matching.added] if cell.kind == "code"]
+    asked = [functions_defined(cell["source"]) for cell in template if is_answer(cell)]
+    return frozenset().union(*reads, *asked)
+
+
+def _set_up_is_in_place(template: Sequence[Cell], matching: Matching) -> bool:
+    """If so it runs where it stands, since the student's cell before it may be a `%reset`."""
+    before = itertools.takewhile(lambda cell: not is_answer(cell), template)
+    set_up = [place for place, cell in enumerate(before) if is_code(cell) and not is_skipped(cell)]
+    if not matching.places.keys() >= set(set_up):
+        return False
+    answers = [c.position for place, c in matching.places.items() if is_answer(template[place])]
+    positions = [matching.places[place].position for place in set_up] + sorted(answers)
+    return positions == sorted(positions)

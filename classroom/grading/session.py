@@ -15,7 +15,14 @@ from classroom.grading.limits import MEGABYTE, CannotGrade
 from classroom.grading.processes import ChildProcess, Stopped, WarmProcess
 from classroom.grading.wire import unpack_outcome
 from classroom.harmless import Output, harmless_output
-from helpers.exercises.observing import Answer, Failure, Outcome, ReturnedFunction, out_of_time
+from helpers.exercises.observing import (
+    OUT_OF_MEMORY,
+    Answer,
+    Failure,
+    Outcome,
+    ReturnedFunction,
+    out_of_time,
+)
 
 # A whole notebook may show as much as this many cells that each reach the limit.
 FULL_CELLS = 5
@@ -46,29 +53,47 @@ class Session:
         self._code += source
         try:
             reply, _ = self._ask(("run", source, is_test))
-            outputs = [clean for raw in reply["outputs"] if (clean := harmless_output(raw))]
+            outputs = self._cleaned(reply["outputs"], is_test)
+            missing = [str(message)[:200] for message in reply["failed_imports"][:5]]
+            spent = reply["out_of_memory"]
             passed = [name for name in _CONSEQUENCES if name in reply["limits"]]
         except (Stopped, TypeError, KeyError) as stop:
             self.close()
             limit = stop.limit if isinstance(stop, Stopped) else None
             how = stop.how if isinstance(stop, Stopped) else "a garbled reply"
             cause = f"was stopped at {self.limits.named(limit)}" if limit else f"crashed ({how})"
-            self.notes.append(f"{label} {cause}; only its imports and functions were kept.")
+            self.notes.append(f"{label} {cause}; only its definitions were kept.")
             self._remember_definitions(source)
             words = f"This cell {cause}."
             return [
                 {"output_type": "error", "ename": "Stopped", "evalue": words, "traceback": [words]}
             ]
-        if "cell_seconds" in passed:
+        if spent:  # Its variables hold the memory that the other cells need.
+            self.close()
+        if spent or "cell_seconds" in passed:
             self._remember_definitions(source)
         else:
             self._history.append(("run", source, is_test))
-        if (size := len(json.dumps(outputs))) > self._output_room and not is_test:
+        if outputs is None:
             outputs, passed = [], [*passed, "output_megabytes"]
-        else:
-            self._output_room -= size
         self.notes += [f"{label}: {_CONSEQUENCES[n]} {self.limits.named(n)}." for n in passed]
+        self.notes += [f"{label} went on after a failed import: {cause}." for cause in missing]
         return outputs
+
+    @property
+    def is_short_of_time(self) -> bool:
+        """Half of a submission's time is kept for its answers."""
+        left = self._child.seconds_left if self._child else self._seconds_left
+        return left < self.limits.submission_seconds / 2
+
+    def run_definitions(self, source: str) -> None:
+        """Instead of `run`, for a cell that the student added, once time is short."""
+        self.notes.append(
+            f"After half of {self.limits.named('submission_seconds')}, only the definitions in "
+            "the student's added cells were run."
+        )
+        if definitions := "\n".join(analyse(source).definitions):
+            self.run(definitions, "An added cell")
 
     def mark(self, exercise: str) -> None:
         with contextlib.suppress(Stopped):
@@ -103,6 +128,8 @@ class Session:
             elif stop.limit:
                 failure = Failure("limit", f"was stopped at {self.limits.named(stop.limit)}")
             outcome = Outcome(failure=failure)
+        if outcome.failure and outcome.failure.message == OUT_OF_MEMORY:
+            self.close()  # What it stored would be held against the next exercise.
         return self._vetted(outcome, proxy.exercise, seconds)
 
     def close(self) -> None:
@@ -113,6 +140,17 @@ class Session:
         with contextlib.suppress(RecursionError):  # From folders nested a thousand deep.
             self._scratch.close()
 
+    def _cleaned(self, raw_outputs: list[Any], is_test: bool) -> list[Output] | None:
+        """None if the notebook has no room left. Cleaning stops there too, since it takes time."""
+        outputs = []
+        for raw in raw_outputs:
+            if self._output_room < 0 and not is_test:
+                return None
+            clean = harmless_output(raw)
+            self._output_room -= max(len(json.dumps(raw)), len(json.dumps(clean)))
+            outputs += [clean] if clean else []
+        return outputs
+
     def _vetted(self, outcome: Outcome, exercise: str, seconds: float) -> Outcome:
         failure = outcome.failure
         if failure is None:
@@ -121,7 +159,7 @@ class Session:
             note = f"{exercise} {failure.message}"
             if failure.message == out_of_time(seconds):
                 note += " (c.Grader.call_seconds)"
-            elif "memory" in failure.message:
+            elif failure.message == OUT_OF_MEMORY:
                 note += " (c.Grader.memory_megabytes)"
             self.notes.append(f"{note}.")
         # The line is shown for hidden cases too, so it must be the student's code and not data.

@@ -3,6 +3,7 @@
 import ast
 import asyncio
 import base64
+import errno
 import inspect
 import io
 import json
@@ -13,6 +14,8 @@ from typing import Any
 from IPython.core.displaypub import DisplayPublisher
 from IPython.core.inputtransformer2 import TransformerManager
 from IPython.core.interactiveshell import InteractiveShell
+from IPython.core.pylabtools import select_figure_formats
+from matplotlib.figure import Figure
 from traitlets.config import Config
 
 from classroom.grading.limits import MEGABYTE, Limits
@@ -29,6 +32,7 @@ class CellRecord:
     def __init__(self, limits: Limits) -> None:
         self.outputs: list[dict[str, Any]] = []
         self.limits_passed: set[str] = set()
+        self.failed_imports: list[str] = []
         self._room = limits.output_megabytes * MEGABYTE
         self._text_room = int(self._room * TEXT_SHARE)
 
@@ -121,11 +125,12 @@ class GradingShell(InteractiveShell):
         record = self.record = CellRecord(self.limits)
         sys.stdout, sys.stderr = _Stream(self, "stdout"), _Stream(self, "stderr")
         try:
+            self._draw_figures_as_png()
             with cpu_limit(self.limits.cell_seconds):
                 try:
                     # A student's input transformer must not get to rewrite a test.
                     transformer = TransformerManager() if is_test else self
-                    self._execute(transformer.transform_cell(source))
+                    self._execute(transformer.transform_cell(source), is_test)
                 finally:
                     self.events.trigger("post_execute")  # Draws the cell's figures.
         except OutOfTime as error:
@@ -134,25 +139,43 @@ class GradingShell(InteractiveShell):
         except BaseException as error:
             if isinstance(error, MemoryError):
                 record.limits_passed.add("memory_megabytes")
+            if isinstance(error, OSError) and error.errno == errno.EFBIG:
+                record.limits_passed.add("disk_megabytes")
             record.fail(error)
         return record
 
-    def _execute(self, code: str) -> None:
+    def _draw_figures_as_png(self) -> None:
+        """SVG can hold scripts and is dropped, so the marker would see no plot at all."""
+        if Figure in self.display_formatter.formatters["image/svg+xml"]:
+            select_figure_formats(self, {"png"})
+
+    def _execute(self, code: str, is_test: bool) -> None:
         self.execution_count += 1
         name = self.compile.cache(code, self.execution_count)
         flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
-        tree = compile(code, name, "exec", flags | ast.PyCF_ONLY_AST, dont_inherit=True)
-        shows_value = tree.body and isinstance(tree.body[-1], ast.Expr)
-        last = ast.Expression(tree.body.pop().value) if shows_value else None
+        body = compile(code, name, "exec", flags | ast.PyCF_ONLY_AST, dont_inherit=True).body
 
         def run(node: Any, mode: str) -> Any:
-            compiled = compile(node, name, mode, flags, dont_inherit=True)
+            with self.compile.extra_flags(flags):
+                compiled = self.compile(node, name, mode)
             value = eval(compiled, self.user_ns)
             return asyncio.run(value) if compiled.co_flags & inspect.CO_COROUTINE else value
 
-        run(tree, "exec")
-        value = run(last, "eval") if last else None
-        if value is not None and not code.rstrip().endswith(";"):
+        for statement in body:
+            try:
+                if statement is not body[-1] or not isinstance(statement, ast.Expr):
+                    run(ast.Module([statement], []), "exec")
+                elif (value := run(ast.Expression(statement.value), "eval")) is not None:
+                    self._show_value(value, code)
+            except ModuleNotFoundError as error:
+                if is_test or statement is body[-1]:
+                    raise
+                # The student's own computer had the package, and the rest of the cell ran there.
+                self.record.failed_imports.append(str(error))
+                self.record.write("stderr", f"ModuleNotFoundError: {error}\n")
+
+    def _show_value(self, value: Any, code: str) -> None:
+        if not code.rstrip().endswith(";"):
             self.record.show("execute_result", self.display_formatter.format(value)[0])
 
 

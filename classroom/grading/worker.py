@@ -105,7 +105,7 @@ def _import_own_exercises(source: Path, cells: list[str]) -> None:
     sys.path.append(str(source))
     writes_bytecode, sys.dont_write_bytecode = sys.dont_write_bytecode, True
     try:
-        for statement in (line for cell in cells for line, _ in analyse(cell).imports):
+        for statement in (each.source for cell in cells for each in analyse(cell).imports):
             if statement.split()[1] in modules:
                 exec(statement, {})
     except Exception as error:

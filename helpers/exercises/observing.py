@@ -15,6 +15,7 @@ from helpers.exercises.plain import MAX_NUMBERS, TooLarge, same_values, to_plain
 from helpers.exercises.watch import CallLog, Given, OutOfTime, cpu_limit, silence
 
 CALL_SECONDS = 5.0
+OUT_OF_MEMORY = "went past the limit on memory"
 
 
 @dataclass(frozen=True)
@@ -116,7 +117,7 @@ class LocalAnswer(Answer):
         if isinstance(error, TooLarge):
             return Failure("limit", f"returns more than the limit of {MAX_NUMBERS:,} numbers")
         if isinstance(error, MemoryError):
-            return Failure("limit", "went past the limit on memory", "", *place)
+            return Failure("limit", OUT_OF_MEMORY, "", *place)
         if isinstance(error, KeyboardInterrupt):
             return Failure("crash", "was interrupted", "", *place)
         message = traceback.format_exception_only(error)[-1].partition(": ")[2].strip()
