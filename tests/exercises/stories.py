@@ -14,7 +14,7 @@ def run_cells(assignment, *cell_ids):
     with contextlib.redirect_stdout(io.StringIO()) as printed, plt.rc_context():
         for cell_id in cell_ids:
             exec(cell_source(assignment, cell_id), namespace)
-            # Drawing takes most of the time, and test_stories.py does it in a kernel.
+            # Drawing takes most of the time, and test_stock_nbgrader.py does it in a kernel.
             namespace["show"] = lambda figure, description: None
     plt.close("all")
     return namespace, printed.getvalue()

@@ -1,0 +1,20 @@
+"""An untouched release in a real kernel. test_stock_nbgrader.py does so with the model answers."""
+
+import nbformat
+import pytest
+from nbclient import NotebookClient
+
+from helpers.exercises.verdict import MIME_TYPE
+from tests.exercises.harness import ASSIGNMENTS, ROOT
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("assignment", ASSIGNMENTS)
+def test_it_runs_to_the_end_and_earns_nothing(assignment):
+    notebook = nbformat.read(ROOT / "release" / assignment / f"{assignment}.ipynb", 4)
+    NotebookClient(notebook, timeout=600).execute()
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    assert [output.text for output in outputs if output.get("name") == "stderr"] == []
+    verdicts = [output.data[MIME_TYPE] for output in outputs if MIME_TYPE in output.get("data", {})]
+    assert {(v["points"], v["mistake"]) for v in verdicts} == {(0, "not-implemented")}
+    assert "not done yet" in notebook.cells[-1].outputs[0].data["text/plain"]
