@@ -137,9 +137,7 @@ def main() -> None:
     if options.scaling:
         with tempfile.TemporaryDirectory() as scratch:
             return scaling(Path(scratch))
-    print(
-        "| Assignment | Stock, s (scaled) | Ours, s | Speed-up | Floor, s | Unchanged, s |"
-    )
+    print("| Assignment | Stock, s (scaled) | Ours, s | Speed-up | Floor, s | Unchanged, s |")
     print("| --- " * 6 + "|", flush=True)
     for assignment in options.assignments:
         with tempfile.TemporaryDirectory() as scratch:
