@@ -1,6 +1,7 @@
 """The `mlcourse` command. Each command imports what it needs, so that `--help` is instant."""
 
 import sys
+from typing import Any
 
 import typer
 
@@ -20,7 +21,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 
-_PANELS = {
+_PANELS: dict[str, list[Any]] = {
     "Start": [commands.init, commands.demo, commands.data],
     "Hand out": [publish.release, publish.handout, publish.site, publish.gradescope],
     "Take in": [intake.roster, intake.due, intake.extend, intake.collect, intake.received],

@@ -76,11 +76,10 @@ def _describe(tree: ast.Module, source: str) -> Code:
     for statement in statements:
         reads |= statement.reads - binds
         binds |= statement.binds
+    checked_name = None
     match tree.body[-1:]:
         case [ast.Expr(ast.Call(func=ast.Name("check"), args=[ast.Name(name)]))]:
             checked_name = name
-        case _:
-            checked_name = None
     return Code(statements, frozenset(binds), frozenset(reads), checked_name)
 
 

@@ -29,7 +29,7 @@ def match_cells(template: Sequence[Cell], cells: Sequence[StudentCell]) -> Match
     by_grade_id = {grade_id(cell): place for place, cell in enumerate(template) if grade_id(cell)}
     by_cell_id = {cell["id"]: place for place, cell in enumerate(template) if "id" in cell}
     claims: dict[int, list[StudentCell]] = defaultdict(list)
-    loose = []
+    loose: list[StudentCell] = []
     for cell in cells:
         place = by_grade_id.get(cell.grade_id, by_cell_id.get(cell.cell_id))
         (loose if place is None else claims[place]).append(cell)

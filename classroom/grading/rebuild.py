@@ -1,4 +1,4 @@
-"""Start from the instructor's notebook, and copy in only the student's answers and added cells."""
+"""The notebook to grade: the instructor's, with the student's answers and own cells set in."""
 
 import bisect
 import itertools

@@ -87,13 +87,14 @@ class _Stream(io.TextIOBase):
 
 class _Publisher(DisplayPublisher):
     def publish(self, data: dict[str, Any], *args: Any, **kwargs: Any) -> None:
-        self.shell.record.show("display_data", data)  # type: ignore[union-attr]
+        self.shell.record.show("display_data", data)
 
     def clear_output(self, wait: bool = False) -> None:
         pass
 
 
 class GradingShell(InteractiveShell):
+    display_formatter: Any
     limits: Limits
     record: CellRecord
 

@@ -28,7 +28,7 @@ def own_code(typed: str, given: Cell, wanted: frozenset[str]) -> str:
     """
     instructors = analyse(public_part(given["source"])).binds - {"*"}
     own = [statement for statement in analyse(typed).statements if statement.binds - instructors]
-    needed = set(wanted)
+    needed: set[str] = set(wanted)
     for statement in [*own, *reversed(own)]:  # A function may read a name that is bound below it.
         if statement.binds & needed:
             needed |= statement.reads
@@ -49,7 +49,8 @@ def own_text(typed: str, given: Cell) -> str:
 
 def thin_out_skipped(steps: Sequence[Step]) -> None:
     """Of the demo and plot cells, run only what gives a name that the student's code uses."""
-    known, needed = set(dir(builtins)), set()
+    known = set(dir(builtins))
+    needed: set[str] = set()
     skipped = []
     for step in sorted(steps, key=lambda step: step.position):
         code = analyse(step.source)

@@ -48,8 +48,9 @@ def current_templates(course: Course, name: str) -> tuple[dict[str, Notebook], b
 def _registered_templates(course: Course, name: str) -> dict[str, Notebook] | None:
     with open_gradebook(course) as book:
         record = book.stored("release", name).get("")
-        current = record and record["source"] == digest_of(source_files(course, name))
-        if current and _registered_cells(book, name) == _cells_of(record["templates"]):
+        if record is None or record["source"] != digest_of(source_files(course, name)):
+            return None
+        if _registered_cells(book, name) == _cells_of(record["templates"]):
             return record["templates"]
     return None
 
