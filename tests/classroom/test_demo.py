@@ -2,10 +2,13 @@
 
 import csv
 
+import pytest
+
 from classroom.course import Course
 from tests.classroom.courses import marks_of, run
 
 
+@pytest.mark.slow
 def test_the_demo_goes_from_a_roster_to_a_grade_file(tmp_path):
     printed = run(tmp_path, "mlcourse", "demo", env={"TMPDIR": str(tmp_path)}).stdout
     (folder,) = tmp_path.glob("mlcourse-demo-*")
