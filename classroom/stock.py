@@ -6,6 +6,7 @@ from typing import Any
 import nbformat
 from nbconvert.preprocessors import Preprocessor
 from nbgrader.plugins import BasePlugin, CsvExportPlugin
+from traitlets import Bool
 
 from classroom.course import Course
 from classroom.gradebook import open_gradebook
@@ -35,6 +36,9 @@ class MakeHarmless(Preprocessor):
 
 
 class HideSecrets(Preprocessor):
+    # nbgrader registers its steps without switching them on.
+    enabled = Bool(True)
+
     def preprocess_cell(self, cell: Any, resources: Any, index: int) -> tuple[Any, Any]:
         return nbformat.from_dict(without_secrets(dict(cell))), resources
 
