@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import PurePosixPath
 
 from classroom.grading.limits import CannotGrade, Limits
-from classroom.grading.matching import Matching, match_cells
+from classroom.grading.matching import Matching, is_changed, match_cells
 from classroom.grading.submission import parse_cells
 from classroom.notebooks import Notebook, is_answer
 
@@ -38,19 +38,24 @@ def locate_notebooks(
         expected = f"{name}.ipynb"
         if expected in files:
             located[name] = read(expected, template, notes)
-            continue
+            if _has_answers(template, located[name]):
+                continue
         namesakes = [f for f in spare if name.casefold() in PurePosixPath(f).name.casefold()]
         fitting: dict[bytes, tuple[str, Matching, list[str]]] = {}
         for file in namesakes or spare:
-            remarks = [f"{expected} was handed in as {file}."]
+            was = "is blank, and the work was" if name in located else "was"
+            remarks = [f"{expected} {was} handed in as {file}."]
             try:
-                fitting.setdefault(files[file], (file, read(file, template, remarks), remarks))
+                matching = read(file, template, remarks)
             except CannotGrade:
-                if namesakes or len(templates) == len(spare) == 1:
+                if namesakes or (len(templates) == len(spare) == 1 and name not in located):
                     raise
+                continue
+            if name not in located or _has_answers(template, matching):
+                fitting.setdefault(files[file], (file, matching, remarks))
         if len(fitting) > 1:
             choices = " and ".join(file for file, _, _ in fitting.values())
-            raise CannotGrade(f"There is no {expected}, but {choices}. Rename the one to grade.")
+            raise CannotGrade(f"Both {choices} could be the work. Rename one to {expected}.")
         for file, located[name], remarks in fitting.values():
             spare.remove(file)
             notes += remarks
@@ -61,3 +66,8 @@ def locate_notebooks(
     ]
     notes += [f"{file} was handed in too, and was not graded." for file in spare]
     return located
+
+
+def _has_answers(template: Notebook, matching: Matching) -> bool:
+    cells = template["cells"]
+    return any(is_answer(cells[p]) and is_changed(c, cells[p]) for p, c in matching.places.items())

@@ -18,13 +18,15 @@ def squeezed(text):
 
 def secret_lines(assignment, answers=True):
     """`answers=False` leaves the model answers out, for pages that show a student's own."""
-    return {
-        line.strip()
+    lines = [
+        (kind, line.strip())
         for cell in cells_of(assignment)
         for kind, region in REGION.findall(cell["source"])
         for line in region.splitlines()
-        if len(squeezed(line)) >= DISTINCTIVE_LENGTH and (answers or kind != "SOLUTION")
-    }
+        if len(squeezed(line)) >= DISTINCTIVE_LENGTH
+    ]
+    allowed = set() if answers else {line for kind, line in lines if kind == "SOLUTION"}
+    return {line for _, line in lines} - allowed
 
 
 def leaks_in(text, assignment, answers=True):

@@ -178,3 +178,16 @@ def test_a_gradebook_from_a_later_release_is_refused(course):
         book.commit()
     with pytest.raises(CourseError, match="newer mlcourse"):
         marks_of(course)
+
+
+def test_work_in_a_copy_beside_the_blank_is_graded_and_two_copies_are_not_guessed(course, paper):
+    for student, copies in [("one", 1), ("two", 2)]:
+        submit(course, student, paper.blank)
+        for number in range(copies):
+            work = paper.filled_in(paper.model | {"which_score": f"Attempt {number}."})
+            submit(course, student, work, f"ps1-Copy{number + 1}.ipynb")
+    grading.grade(course, "ps1")
+    one, two = (marks_of(course)[student] for student in ("one", "two"))
+    assert (one.points, two.points) == (17, None)
+    assert one.notes == ["ps1.ipynb is blank, and the work was handed in as ps1-Copy1.ipynb."]
+    assert "Rename one to ps1.ipynb" in two.notes[0]
