@@ -56,6 +56,12 @@ def test_from_release_to_export_with_stock_commands_alone(fresh, paper):
 
     submit(fresh, "cut-off", b'{"cells": [')
     grade(fresh, "ps1")
+    run(fresh, "mlcourse", "feedback", "ps1")
+    nbgrader("release_feedback", "ps1")
+    nbgrader("fetch_feedback", "ps1")
+    (fetched,) = (fresh.root / "ps1" / "feedback").glob("*/ps1.html")
+    assert "Where points were lost" in fetched.read_text()
+
     nbgrader("export")
     with (fresh.root / "grades.csv").open() as file:
         scores = {row["student_id"]: row["score"] for row in csv.DictReader(file)}

@@ -7,6 +7,8 @@ from unittest.mock import Mock
 
 import pytest
 
+from classroom.downloading import download_all
+from classroom.errors import CourseError
 from helpers import data
 from helpers.data.download import PUBLISHED_FILES, DownloadError, download
 
@@ -89,3 +91,12 @@ def test_a_good_copy_is_kept_and_a_bad_one_needs_force(served, tmp_path):
     with pytest.raises(DownloadError, match="already there"):
         download(served(PLANT, "/plant"), tmp_path)
     assert download(served(PLANT, "/plant"), tmp_path, force=True).read_bytes() == PLANT_CSV
+
+
+def test_the_command_fetches_what_it_can_and_names_the_rest(served, tmp_path, monkeypatch, capsys):
+    files = served(PLANT, "/gone"), served(HIGGS, "/higgs")
+    monkeypatch.setattr("helpers.data.download.PUBLISHED_FILES", files)
+    with pytest.raises(CourseError, match="power plant data: the server answered 404"):
+        download_all(tmp_path, force=False)
+    assert [path.name for path in tmp_path.iterdir()] == [HIGGS.file_name]
+    assert "40 rows" in capsys.readouterr().out
