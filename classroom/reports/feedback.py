@@ -22,6 +22,7 @@ from classroom.verdicts import harmless_cell, without_secrets
 
 # `nbgrader release_feedback` finds a page's submission by these.
 _EXCHANGE_FILES = ("timestamp.txt", "submission_secret.txt")
+_EXCHANGE_FILE_BYTES = 1000
 
 
 @dataclass(frozen=True)
@@ -46,9 +47,12 @@ def write_feedback(course: Course, assignment: str, mark: Mark) -> Path:
     )
     path = course.feedback / mark.student / assignment / f"{assignment}.html"
     write_whole(path, page)
-    for name in _EXCHANGE_FILES:
-        if (graded / name).is_file():
-            write_whole(path.with_name(name), (graded / name).read_bytes())
+    # Failed work has nothing in `autograded/`, or only an earlier upload's files.
+    work = graded if mark.status == "graded" else course.submitted / mark.student / assignment
+    for original in (work / name for name in _EXCHANGE_FILES):
+        if original.is_file() and not any(p.is_symlink() for p in (original, work, work.parent)):
+            with original.open("rb") as file:
+                write_whole(path.with_name(original.name), file.read(_EXCHANGE_FILE_BYTES))
     return path
 
 

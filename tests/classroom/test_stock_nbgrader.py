@@ -55,9 +55,13 @@ def test_from_release_to_export_with_stock_commands_alone(fresh, paper):
     assert leaks_in(html.unescape(page), "ps1", answers=False) == []
 
     submit(fresh, "cut-off", b'{"cells": [')
+    # The exchange adds these two to every submission.
+    submit(fresh, "cut-off", b"2027-03-01 12:00:00 UTC", "timestamp.txt")
+    submit(fresh, "cut-off", b"0123456789abcdef", "submission_secret.txt")
     grade(fresh, "ps1")
     run(fresh, "mlcourse", "feedback", "ps1")
     nbgrader("release_feedback", "ps1")
+    assert len(list(fresh.root.glob("exchange/mlcourse/feedback/*.html"))) == 2
     nbgrader("fetch_feedback", "ps1")
     (fetched,) = (fresh.root / "ps1" / "feedback").glob("*/ps1.html")
     assert "Where points were lost" in fetched.read_text()
