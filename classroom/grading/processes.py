@@ -5,6 +5,7 @@ import json
 import os
 import pickle
 import select
+import shutil
 import signal
 import socket
 import subprocess
@@ -48,8 +49,10 @@ class WarmProcess:
         plots: bool,
     ) -> None:
         self.limits = limits
+        self.scratches = tempfile.mkdtemp(prefix="mlcourse-")
         settings = {"assignment": assignment, "limits": asdict(limits), "sandbox": sandbox}
         settings |= {"private": [str(path) for path in private], "plots": plots}
+        settings["scratches"] = self.scratches
         environment = ONE_THREAD | {
             name: os.environ[name] for name in _PASSED_ON if name in os.environ
         }
@@ -104,6 +107,7 @@ class WarmProcess:
         self._process.kill()
         self._process.wait()
         self._errors.close()
+        shutil.rmtree(self.scratches, ignore_errors=True)
 
 
 class ChildProcess:

@@ -196,7 +196,7 @@ class Session:
                 return self._child
 
     def _new_scratch(self) -> Path:
-        folder = tempfile.TemporaryDirectory(prefix="mlcourse-", ignore_cleanup_errors=True)
+        folder = tempfile.TemporaryDirectory(dir=self._warm.scratches, ignore_cleanup_errors=True)
         scratch = Path(self._scratch.enter_context(folder))
         for name, content in self._files.items():
             (scratch / name).parent.mkdir(parents=True, exist_ok=True)

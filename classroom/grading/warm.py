@@ -9,6 +9,7 @@ import importlib
 import json
 import os
 import random
+import shutil
 import signal
 import socket
 import sys
@@ -42,7 +43,15 @@ def main(settings_json: str) -> None:
     confinement = Confinement(private, limits) if settings["sandbox"] else None
     gc.freeze()  # Or each child's first collection would copy every page.
 
-    judge = socket.socket(fileno=0)
+    try:
+        _fork_on_request(socket.socket(fileno=0), shell, confinement)
+    finally:  # A judge that was killed cannot clear up.
+        shutil.rmtree(settings["scratches"], ignore_errors=True)
+
+
+def _fork_on_request(
+    judge: socket.socket, shell: GradingShell, confinement: Confinement | None
+) -> None:
     while True:
         scratch, descriptors, _, _ = socket.recv_fds(judge, 4096, 1)
         if not descriptors:

@@ -52,12 +52,14 @@ def assert_recovers(course, undisturbed):
 @pytest.mark.parametrize(
     ("stop", "after"), [(signal.SIGINT, 2), (signal.SIGKILL, 1), (signal.SIGKILL, 5)]
 )
-def test_interrupted_or_killed(course, undisturbed, stop, after):
+def test_interrupted_or_killed(course, undisturbed, stop, after, tmp_path_factory):
     before = snapshot(course.submitted)
+    temporary = tmp_path_factory.mktemp("temporary")
     command = [sys.executable, "-m", "classroom", "grade", "ps1", "--jobs", "1"]
     grader = psutil.Popen(
         command,
         cwd=course.root,
+        env=os.environ | {"TMPDIR": str(temporary)},
         start_new_session=True,
         stderr=subprocess.PIPE,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
@@ -79,6 +81,7 @@ def test_interrupted_or_killed(course, undisturbed, stop, after):
     while any(map(alive, family)):
         assert time.monotonic() < deadline, "the grader left a process behind"
         time.sleep(0.05)
+    assert not list(temporary.iterdir()), "the grader left a student's files behind"
     assert assert_recovers(course, undisturbed) < CLASS_SIZE
     assert snapshot(course.submitted) == before
 
