@@ -8,6 +8,7 @@ import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -26,6 +27,9 @@ from classroom.pages.rendering import render_page
 
 MARKER = "search-index.js"
 _EXCERPT_LENGTH = 4000
+_ASSIGNMENT_DEMOS = "helpers.demos.assignments"
+_WIDGET = "application/vnd.jupyter.widget-view+json"
+_SOLVED = "<p><small>With right answers, the demo opens like this.</small></p>"
 
 
 @dataclass(frozen=True)
@@ -59,7 +63,7 @@ def build_site(
         folder = Path(aside) / "site"
         folder.mkdir()
         on_progress(0, len(pages))
-        for number, cells in enumerate(pool.map(_executed_cells, pages)):
+        for number, cells in enumerate(pool.map(partial(_cells_of, course), pages)):
             page = pages[number]
             values = {"pages": pages, "page": page, "number": number, "cells": cells}
             soup = BeautifulSoup(render_page("site_page.html", **values), "html.parser")
@@ -83,22 +87,41 @@ def _page(path: Path, is_lecture: bool) -> Page:
     return Page(path, is_lecture, heading[1] if heading else path.stem)
 
 
-def _executed_cells(page: Page) -> list[Any]:
-    notebook = nbformat.read(page.notebook, 4)
+def _cells_of(course: Course, page: Page) -> list[Any]:
+    cells = _executed_cells(page.notebook, allow_errors=not page.is_lecture)
+    if not page.is_lecture and any(_ASSIGNMENT_DEMOS in cell.source for cell in cells):
+        pictures = dict(_demo_pictures(course.source / page.notebook.relative_to(course.release)))
+        for cell in cells:
+            if picture := pictures.get(cell.source):
+                cell.outputs = [picture]
+    return cells
+
+
+def _demo_pictures(source: Path) -> Iterator[tuple[str, Any]]:
+    """These demos need answers, so the model ones drive them. Only the picture is taken."""
+    for cell in _executed_cells(source, allow_errors=False) if source.is_file() else []:
+        for output in cell.get("outputs", []) if _ASSIGNMENT_DEMOS in cell.source else []:
+            if _WIDGET in output.get("data", {}):
+                image = BeautifulSoup(output.data.get("text/html", ""), "html.parser").img
+                shown = {"text/html": f"{image or ''}{_SOLVED}"}
+                yield cell.source, nbformat.v4.new_output("display_data", shown)
+
+
+def _executed_cells(path: Path, allow_errors: bool) -> list[Any]:
+    notebook = nbformat.read(path, 4)
     # Checks of blank answers and notes for the lecturer say nothing to a reader.
     notebook.cells = [
         cell
         for cell in notebook.cells
         if not is_test(cell) and cell.metadata.get("slideshow", {}).get("slide_type") != "notes"
     ]
-    place = {"metadata": {"path": str(page.notebook.parent)}}
-    client = NotebookClient(notebook, timeout=600, resources=place)
-    client.allow_errors = not page.is_lecture
+    place = {"metadata": {"path": str(path.parent)}}
+    client = NotebookClient(notebook, timeout=600, resources=place, allow_errors=allow_errors)
     try:
         client.execute(stderr=subprocess.DEVNULL, env=os.environ | ONE_THREAD)
     except CellExecutionError as error:
         raise CourseError(
-            f"{page.notebook} stops with {error.ename}: {error.evalue}. The site was not changed."
+            f"{path} stops with {error.ename}: {error.evalue}. The site was not changed."
         ) from error
     return notebook.cells
 

@@ -41,6 +41,9 @@ def test_no_broken_link_missing_picture_or_outside_request(course, page):  # noq
         prose = " ".join(page.locator(".text").all_text_contents())
         assert not re.findall(r"\\[a-zA-Z]{2,}.{0,30}|\$.{0,30}", prose), file
         demo_pictures += page.locator(".result:has(img):has-text('move the controls')").count()
+        solved = page.locator(".result:has(img):has-text('With right answers')")
+        assert solved.count() == (course.release / file.stem).is_dir(), file
+        assert not re.search("BEGIN (SOLUTION|HIDDEN|MARK)", page.locator("body").inner_text())
     assert {unquote(link) for link in links} <= targets
     assert demo_pictures >= len(demos())
 
