@@ -274,6 +274,7 @@ WRONG = {
         (lambda w, X, y: gradient(w, X, y)[:, None], "wrong-shape", 0),
         (lambda w, X, y: gradient(w, X, y).squeeze(), "wrong-shape", 0),
         (lambda w, X, y: gradient(w, X, y).clip(-10, 10), None, 0),
+        (lambda w, X, y: gradient(w, X, y).clip(-1e4, 1e4), None, 0),
         (gradient_into_same_dtype, "integer-truncation", 0.5),
     ],
     "numerical_gradient": [
