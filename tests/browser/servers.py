@@ -9,7 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -71,6 +71,16 @@ def jupyter_server(
             yield Server(f"http://127.0.0.1:{port}/", token, folder)
         finally:
             _stop(process)
+
+
+@contextlib.contextmanager
+def serving_copies(notebooks: Iterable[Path], dark: bool = False) -> Iterator[Server]:
+    """Copies, because JupyterLab saves what it has open, outputs and all."""
+    with tempfile.TemporaryDirectory() as folder:
+        for path in notebooks:
+            shutil.copy(path, folder)
+        with jupyter_server(Path(folder), dark=dark) as server:
+            yield server
 
 
 def _wait_for_port(process: psutil.Popen, runtime: Path, log: Path) -> int:

@@ -1,26 +1,20 @@
 """The assignments' demos in real JupyterLab, driven by the model answers."""
 
-import shutil
-from pathlib import Path
-
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser import lab
-from tests.browser.servers import PATIENCE_SECONDS, jupyter_server
+from tests.browser.servers import PATIENCE_SECONDS, serving_copies
+from tests.exercises.harness import ROOT
 from tests.lectures.running import read_cells
 
 pytestmark = pytest.mark.slow
-SOURCES = sorted((Path(__file__).parents[2] / "source").glob("*/*.ipynb"))
+SOURCES = sorted((ROOT / "source").glob("*/*.ipynb"))
 
 
 @pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    # Copies, because JupyterLab saves what it has open.
-    folder = tmp_path_factory.mktemp("assignments")
-    for path in SOURCES:
-        shutil.copy(path, folder)
-    with jupyter_server(folder) as running:
+def server():
+    with serving_copies(SOURCES) as running:
         yield running
 
 

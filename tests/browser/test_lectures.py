@@ -2,7 +2,6 @@
 
 import io
 import re
-import shutil
 
 import nbformat
 import numpy as np
@@ -11,7 +10,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from tests.browser import lab
-from tests.browser.servers import PATIENCE_SECONDS, jupyter_server
+from tests.browser.servers import PATIENCE_SECONDS, serving_copies
 from tests.lectures.running import lecture_paths, read_cells, slide_type
 
 pytestmark = pytest.mark.slow
@@ -31,12 +30,8 @@ live.start(update, step=Play("step", 0, 5, 5))
 
 
 @pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    # Copies, because JupyterLab saves what it has open.
-    folder = tmp_path_factory.mktemp("lectures")
-    for path in lecture_paths():
-        shutil.copy(path, folder)
-    with jupyter_server(folder) as running:
+def server():
+    with serving_copies(lecture_paths()) as running:
         yield running
 
 

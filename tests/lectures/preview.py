@@ -5,8 +5,6 @@ Run `python -m tests.lectures.preview --help` from the top of the repository.
 
 import base64
 import io
-import shutil
-import tempfile
 import textwrap
 from pathlib import Path
 
@@ -16,7 +14,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from helpers.demos.catalogue import extreme_settings, select
 from tests.browser import lab
-from tests.browser.servers import chromium, jupyter_server, new_page
+from tests.browser.servers import chromium, new_page, serving_copies
 from tests.lectures.running import lecture_paths, run_lecture
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
@@ -70,25 +68,21 @@ def slides(lecture: str, folder: Path, dark: bool = False):
     """Present a lecture in Chromium. List the slides that overflow, and put all on sheets."""
     (path,) = lecture_paths(lecture)
     tiles, overflowing = [], 0
-    with tempfile.TemporaryDirectory() as scratch:
-        shutil.copy(path, scratch)  # JupyterLab saves what it has open, outputs and all.
-        with (
-            jupyter_server(Path(scratch), dark=dark) as server,
-            chromium() as browser,
-            new_page(browser) as page,
-            lab.running_notebook(page, server, path.name),
-        ):
-            lab.start_deck(page)
-            for slide in lab.slides(page):
-                label = f"{slide.first_cell}: {slide.height} px high"
-                if not slide.fits:
-                    overflowing += 1
-                    label += (
-                        f", OVERFLOWS by {slide.hidden_height} px, and {slide.hidden_width} across"
-                    )
-                    print(label)
-                picture = page.screenshot(type="jpeg", animations="disabled")
-                tiles.append((label, Image.open(io.BytesIO(picture))))
+    with (
+        serving_copies([path], dark=dark) as server,
+        chromium() as browser,
+        new_page(browser) as page,
+        lab.running_notebook(page, server, path.name),
+    ):
+        lab.start_deck(page)
+        for slide in lab.slides(page):
+            label = f"{slide.first_cell}: {slide.height} px high"
+            if not slide.fits:
+                overflowing += 1
+                label += f", OVERFLOWS by {slide.hidden_height} px, and {slide.hidden_width} across"
+                print(label)
+            picture = page.screenshot(type="jpeg", animations="disabled")
+            tiles.append((label, Image.open(io.BytesIO(picture))))
     for start in range(0, len(tiles), 8):
         write_sheet(tiles[start : start + 8], folder / f"{path.stem}-slides-{start // 8 + 1}.png")
     print(f"{overflowing} of {len(tiles)} slides overflow.")
