@@ -89,18 +89,23 @@ def _page(path: Path, is_lecture: bool) -> Page:
 
 def _cells_of(course: Course, page: Page) -> list[Any]:
     cells = _executed_cells(page.notebook, allow_errors=not page.is_lecture)
-    if not page.is_lecture and any(_ASSIGNMENT_DEMOS in cell.source for cell in cells):
-        pictures = dict(_demo_pictures(course.source / page.notebook.relative_to(course.release)))
-        for cell in cells:
+    if page.is_lecture:
+        return cells
+    demos = [cell for cell in cells if _ASSIGNMENT_DEMOS in cell.source]
+    source = course.source / page.notebook.relative_to(course.release)
+    if demos and source.is_file():
+        # These demos need answers, so the model ones drive them. Only the picture is taken.
+        pictures = dict(_widget_pictures(_executed_cells(source, allow_errors=False)))
+        for cell in demos:
             if picture := pictures.get(cell.source):
                 cell.outputs = [picture]
     return cells
 
 
-def _demo_pictures(source: Path) -> Iterator[tuple[str, Any]]:
-    """These demos need answers, so the model ones drive them. Only the picture is taken."""
-    for cell in _executed_cells(source, allow_errors=False) if source.is_file() else []:
-        for output in cell.get("outputs", []) if _ASSIGNMENT_DEMOS in cell.source else []:
+def _widget_pictures(cells: list[Any]) -> Iterator[tuple[str, Any]]:
+    """The code of each cell that shows a widget, with that widget's picture as an output."""
+    for cell in cells:
+        for output in cell.get("outputs", []):
             if _WIDGET in output.get("data", {}):
                 image = BeautifulSoup(output.data.get("text/html", ""), "html.parser").img
                 shown = {"text/html": f"{image or ''}{_SOLVED}"}
