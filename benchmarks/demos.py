@@ -21,8 +21,8 @@ from jupyter_client.manager import run_kernel
 
 from helpers.demos import LiveFigure
 from helpers.demos.catalogue import select
-from helpers.demos.lifetime import close_widgets
-from helpers.demos.pictures import DPI
+from helpers.demos.framework.lifetime import close_widgets
+from helpers.demos.framework.pictures import DPI
 
 TARGET_RATIO = 8
 

@@ -18,11 +18,11 @@ from pathlib import Path
 
 import psutil
 
-from classroom.course import Course
-from classroom.notebooks import is_code, is_skipped, read_notebook
+from classroom.course.folder import Course
+from classroom.course.notebooks import is_code, is_skipped, read_notebook
+from classroom.publish.new_course import init_course
 from classroom.publish.release import release
-from classroom.publish.starting import init_course
-from classroom.simulation import hand_in, simulated_class
+from classroom.simulation.students import hand_in, simulated_class
 
 CLASS_SIZE = 100
 STOCK_SAMPLE = 10

@@ -8,13 +8,13 @@ from nbconvert.preprocessors import Preprocessor
 from nbgrader.plugins import BasePlugin, CsvExportPlugin
 from traitlets import Bool
 
-from classroom.course import Course
-from classroom.gradebook import open_gradebook
-from classroom.late import late_penalty
+from classroom.course.folder import Course
+from classroom.course.graded_cells import harmless_cell, without_secrets
+from classroom.gradebook.database import open_gradebook
+from classroom.gradebook.deadlines import late_penalty
+from classroom.gradebook.marks import read_marks, save_late_penalties
 from classroom.publish.building import build, register
 from classroom.publish.release import is_in_gradebook
-from classroom.reports.marks import read_marks, save_late_penalties
-from classroom.verdicts import harmless_cell, without_secrets
 
 __all__ = [
     "ExportWithoutFalseZeros",

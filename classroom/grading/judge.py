@@ -10,16 +10,16 @@ from types import CodeType
 
 import numpy as np
 
-from classroom.grading.code import analyse, functions_defined
-from classroom.grading.rebuild import Rebuilt
-from classroom.grading.session import Session
-from classroom.grading.thinning import Step
-from classroom.harmless import Output
-from classroom.notebooks import Cell, grade_id, grading_of, is_answer, is_test
-from helpers.exercises.assessment import assess
-from helpers.exercises.checking import not_defined, take_hidden_cases
-from helpers.exercises.declaration import Exercise, find_exercise
-from helpers.exercises.verdict import Points
+from classroom.course.cell_code import analyse, functions_defined
+from classroom.course.cleaning import Output
+from classroom.course.notebooks import Cell, grade_id, grading_of, is_answer, is_test
+from classroom.recovery.needed_code import Step
+from classroom.recovery.rebuilding import Rebuilt
+from classroom.sandbox.session import Session
+from helpers.exercises.framework.assessment import assess
+from helpers.exercises.framework.checking import not_defined, take_hidden_cases
+from helpers.exercises.framework.declaration import Exercise, find_exercise
+from helpers.exercises.framework.verdict import Points
 
 
 def checked_exercise(cell: Cell) -> Exercise | None:

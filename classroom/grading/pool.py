@@ -12,9 +12,9 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
-from classroom.errors import CourseError
-from classroom.grading.assignment import Assignment, Result
-from classroom.grading.limits import ONE_THREAD
+from classroom.course.errors import CourseError
+from classroom.course.limits import ONE_THREAD
+from classroom.grading.job import Assignment, Result
 
 # Enough to keep a worker busy while results are recorded; more would only hold memory.
 QUEUED_PER_WORKER = 3

@@ -8,17 +8,17 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import helpers
-from classroom.course import Course
-from classroom.errors import CourseError
-from classroom.gradebook import Book, open_gradebook
-from classroom.grading.assignment import Assignment, describe, source_files
-from classroom.grading.confinement import why_unavailable
+from classroom.course.errors import CourseError
+from classroom.course.folder import Course
+from classroom.course.notebooks import exercise_name, grade_id, grading_of, read_notebook
+from classroom.course.submissions import digest_of, folder_digest
+from classroom.gradebook.database import Book, open_gradebook
+from classroom.gradebook.marks import save_late_penalties
+from classroom.gradebook.recording import Recorder, graded_digest
+from classroom.grading.job import Assignment, describe, source_files
 from classroom.grading.pool import grade_all
-from classroom.grading.record import Recorder, graded_digest
-from classroom.grading.submission import digest_of, folder_digest
-from classroom.notebooks import exercise_name, grade_id, grading_of, read_notebook
 from classroom.publish.release import current_templates
-from classroom.reports.marks import save_late_penalties
+from classroom.sandbox.confinement import why_unavailable
 
 
 @dataclass(frozen=True)
@@ -100,7 +100,7 @@ def _cores() -> int:
 def _grader_digest(course: Course, assignment: Assignment) -> str:
     """Changes with the tests, the checks, the grader itself, its limits and the waivers."""
     inputs = source_files(course, assignment.name)
-    for package in (Path(helpers.__file__).parent, Path(__file__).parent):
+    for package in (Path(helpers.__file__).parent, Path(__file__).parents[1]):
         for path in package.rglob("*.py"):
             inputs[f"/{path.relative_to(package.parent).as_posix()}"] = path.read_bytes()
     settings = [asdict(assignment.limits), sorted(assignment.waived), assignment.students_may_edit]

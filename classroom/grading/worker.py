@@ -6,18 +6,25 @@ import sys
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from classroom.errors import CourseError
-from classroom.grading.assignment import Assignment, Result
-from classroom.grading.code import analyse
+from classroom.course.cell_code import analyse
+from classroom.course.errors import CourseError
+from classroom.course.limits import CannotGrade
+from classroom.course.notebooks import (
+    grade_id,
+    grading_of,
+    is_code,
+    is_skipped,
+    is_test,
+    notebook_bytes,
+)
+from classroom.course.submissions import answer_digest, digest_of, read_files, timestamp_of
+from classroom.grading.job import Assignment, Result
 from classroom.grading.judge import checked_exercise, run_notebook
-from classroom.grading.limits import CannotGrade
-from classroom.grading.locating import is_notebook_file, locate_notebooks
-from classroom.grading.matching import Matching
-from classroom.grading.processes import WarmProcess
-from classroom.grading.rebuild import rebuild
-from classroom.grading.session import Session
-from classroom.grading.submission import answer_digest, digest_of, read_files, timestamp_of
-from classroom.notebooks import grade_id, grading_of, is_code, is_skipped, is_test, notebook_bytes
+from classroom.recovery.finding_notebooks import is_notebook_file, locate_notebooks
+from classroom.recovery.matching_cells import Matching
+from classroom.recovery.rebuilding import rebuild
+from classroom.sandbox.processes import WarmProcess
+from classroom.sandbox.session import Session
 
 
 class Worker:

@@ -16,9 +16,9 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
-from classroom.course import CONFIG_FILE
-from classroom.errors import CourseError
-from classroom.grading.limits import MEGABYTE
+from classroom.course.errors import CourseError
+from classroom.course.folder import CONFIG_FILE
+from classroom.course.limits import MEGABYTE
 
 _LITTER = ("._*", "__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", ".git", ".venv")
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError)

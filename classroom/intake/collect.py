@@ -7,20 +7,20 @@ from dataclasses import dataclass, field, replace
 from datetime import tzinfo
 from pathlib import Path
 
-from classroom.course import Course
-from classroom.errors import CourseError
-from classroom.gradebook import Book, open_gradebook
-from classroom.grading.locating import is_notebook_file
-from classroom.intake import moodle
+from classroom.course.errors import CourseError
+from classroom.course.folder import Course
+from classroom.course.times import ZONE_ADVICE, course_zone, read_time
+from classroom.gradebook.database import Book, open_gradebook
 from classroom.intake.archive import CollectLimits, File, files_of
 from classroom.intake.exchange import exchange_uploads
-from classroom.intake.lists import Columns
 from classroom.intake.placing import Outcome, handed_in_time, late_without_time, place
 from classroom.intake.roster import enrol, is_from_lms, people_of, remember
-from classroom.intake.sheets import Sheet, read_sheet
-from classroom.intake.students import Directory, Match, Person, folded, names_agree, why_unsafe
-from classroom.intake.times import ZONE_ADVICE, course_zone, read_time
 from classroom.intake.uploads import Upload, folder_uploads, lms_uploads, tidy_names
+from classroom.lms import moodle
+from classroom.lms.class_list import Columns
+from classroom.lms.people import Directory, Match, Person, folded, names_agree, why_unsafe
+from classroom.lms.sheets import Sheet, read_sheet
+from classroom.recovery.finding_notebooks import is_notebook_file
 
 
 @dataclass

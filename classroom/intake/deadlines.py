@@ -4,15 +4,15 @@ import uuid
 from dataclasses import dataclass
 from datetime import datetime
 
-from classroom.course import Course
-from classroom.errors import CourseError
-from classroom.files import write_whole
-from classroom.gradebook import Book, open_gradebook
-from classroom.grading.submission import TIMESTAMP_FILE
-from classroom.intake.students import Directory
-from classroom.intake.times import timestamp_text
-from classroom.late import extended_dates
-from classroom.reports.marks import save_late_penalties
+from classroom.course.errors import CourseError
+from classroom.course.files import write_whole
+from classroom.course.folder import Course
+from classroom.course.submissions import TIMESTAMP_FILE
+from classroom.course.times import timestamp_text
+from classroom.gradebook.database import Book, open_gradebook
+from classroom.gradebook.deadlines import extended_dates
+from classroom.gradebook.marks import save_late_penalties
+from classroom.lms.people import Directory
 
 
 @dataclass(frozen=True)

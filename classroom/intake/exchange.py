@@ -4,12 +4,12 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from classroom.course import CONFIG_FILE, Course
-from classroom.errors import CourseError
-from classroom.grading.submission import TIMESTAMP_FILE, timestamp_of
+from classroom.course.errors import CourseError
+from classroom.course.folder import CONFIG_FILE, Course
+from classroom.course.submissions import TIMESTAMP_FILE, timestamp_of
 from classroom.intake.archive import CollectLimits, Refused, folder_files
-from classroom.intake.students import Person
 from classroom.intake.uploads import Upload
+from classroom.lms.people import Person
 
 _NBGRADER_DEFAULT = "/usr/local/share/nbgrader/exchange"
 

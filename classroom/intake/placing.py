@@ -7,14 +7,14 @@ from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
-from classroom.course import Course
-from classroom.files import write_whole
-from classroom.gradebook import Book
-from classroom.grading.submission import TIMESTAMP_FILE, timestamp_of
+from classroom.course.files import write_whole
+from classroom.course.folder import Course
+from classroom.course.submissions import TIMESTAMP_FILE, timestamp_of
+from classroom.course.times import timestamp_text
+from classroom.gradebook.database import Book
 from classroom.intake.archive import CollectLimits, folder_files
-from classroom.intake.students import Person
-from classroom.intake.times import timestamp_text
 from classroom.intake.uploads import Upload
+from classroom.lms.people import Person
 
 EARLIER = "superseded"
 Outcome = Literal["new", "replaced", "dated", "unchanged", "older"]

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from classroom.course import Course
-from classroom.gradebook import Book, open_gradebook
-from classroom.intake import canvas, lists, moodle
-from classroom.intake.lists import Columns
-from classroom.intake.sheets import Sheet, read_sheet, split_name
-from classroom.intake.students import Directory, Match, Person, folded, why_unsafe
+from classroom.course.folder import Course
+from classroom.gradebook.database import Book, open_gradebook
+from classroom.lms import canvas, moodle
+from classroom.lms import class_list as lists
+from classroom.lms.class_list import Columns
+from classroom.lms.people import Directory, Match, Person, folded, why_unsafe
+from classroom.lms.sheets import Sheet, read_sheet, split_name
 
 
 @dataclass

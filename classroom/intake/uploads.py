@@ -8,11 +8,11 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
-from classroom.grading.locating import is_notebook_file
-from classroom.grading.submission import TIMESTAMP_FILE, timestamp_of
-from classroom.intake import canvas, moodle
+from classroom.course.submissions import TIMESTAMP_FILE, timestamp_of
 from classroom.intake.archive import File
-from classroom.intake.students import Person
+from classroom.lms import canvas, moodle
+from classroom.lms.people import Person
+from classroom.recovery.finding_notebooks import is_notebook_file
 
 # Canvas adds "-1" to a name that the student has used before, and a browser adds " (1)".
 _REPEAT = re.compile(r"( ?\(\d+\))?(-\d+)?(?=\.[^.]+$)")

@@ -6,10 +6,10 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
-from classroom.harmless import Output
-from classroom.notebooks import Cell
+from classroom.course.cleaning import Output
+from classroom.course.notebooks import Cell
 from classroom.pages import markup
-from helpers.exercises.verdict import Verdict, inline_html
+from helpers.exercises.framework.verdict import Verdict, inline_html
 
 
 def render_page(template: str, **values: Any) -> bytes:

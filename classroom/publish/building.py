@@ -16,10 +16,10 @@ from nbgrader.converters import GenerateAssignment, NbGraderException
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import NbGraderPreprocessor, SaveCells
 
-from classroom.course import Course
-from classroom.errors import CourseError
-from classroom.gradebook import open_gradebook
-from classroom.notebooks import Notebook
+from classroom.course.errors import CourseError
+from classroom.course.folder import Course
+from classroom.course.notebooks import Notebook
+from classroom.gradebook.database import open_gradebook
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ import zipfile
 from collections.abc import Mapping
 from pathlib import Path
 
-from classroom.publish.starting import shipped_course
+from classroom.publish.new_course import shipped_course
 
 NOTEBOOK_PACKAGES = (
     "contourpy", "ipython", "ipywidgets", "matplotlib", "numpy", "openpyxl", "pandas", "pillow",

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import classroom
 import helpers
-from classroom.course import Course
-from classroom.files import write_whole
-from classroom.gradebook import open_gradebook
-from classroom.grading.assignment import describe
+from classroom.course.files import write_whole
+from classroom.course.folder import Course
+from classroom.gradebook.database import open_gradebook
+from classroom.grading.job import describe
 from classroom.publish.bundling import (
     NOTEBOOK_PACKAGES,
     files_under,

@@ -6,14 +6,14 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from classroom.grading.assignment import Assignment, Result
-from classroom.grading.confinement import why_unavailable
-from classroom.grading.limits import Limits
+from classroom.course.graded_cells import verdict_record
+from classroom.course.limits import Limits
+from classroom.course.notebooks import exercise_name, grade_id, grading_of, is_test, parse_notebook
+from classroom.grading.job import Assignment, Result
 from classroom.grading.pool import grade_all
-from classroom.notebooks import exercise_name, grade_id, grading_of, is_test, parse_notebook
 from classroom.publish.bundling import files_under
-from classroom.verdicts import verdict_record
-from helpers.exercises.verdict import Verdict
+from classroom.sandbox.confinement import why_unavailable
+from helpers.exercises.framework.verdict import Verdict
 
 
 def main(root: Path) -> None:

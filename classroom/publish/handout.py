@@ -5,17 +5,17 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import helpers
-from classroom.course import Course
-from classroom.errors import CourseError
-from classroom.files import write_whole
-from classroom.grading.submission import digest_of
+from classroom.course.errors import CourseError
+from classroom.course.files import write_whole
+from classroom.course.folder import Course
+from classroom.course.submissions import digest_of
 from classroom.publish.bundling import (
     NOTEBOOK_PACKAGES,
     files_under,
     pinned_requirements,
     zip_bytes,
 )
-from helpers.exercises.declaration import built_in_assignments
+from helpers.exercises.framework.declaration import built_in_assignments
 
 _SECRET = re.compile(rb"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)")
 

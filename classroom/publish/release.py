@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 
-from classroom.course import Course
-from classroom.errors import CourseError
-from classroom.files import swap_in
-from classroom.gradebook import Book, open_gradebook
-from classroom.grading.assignment import source_files
-from classroom.grading.submission import digest_of
-from classroom.notebooks import Notebook, grade_id, grading_of, is_answer, is_locked
+from classroom.course.errors import CourseError
+from classroom.course.files import swap_in
+from classroom.course.folder import Course
+from classroom.course.notebooks import Notebook, grade_id, grading_of, is_answer, is_locked
+from classroom.course.submissions import digest_of
+from classroom.gradebook.database import Book, open_gradebook
+from classroom.grading.job import source_files
 
 _KINDS = {"grade": "GradeCell", "solution": "SolutionCell", "task": "TaskCell"}
 

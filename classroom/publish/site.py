@@ -18,11 +18,11 @@ from bs4 import BeautifulSoup
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 
-from classroom.course import Course
-from classroom.errors import CourseError
-from classroom.files import swap_in
-from classroom.grading.limits import ONE_THREAD
-from classroom.notebooks import is_test
+from classroom.course.errors import CourseError
+from classroom.course.files import swap_in
+from classroom.course.folder import Course
+from classroom.course.limits import ONE_THREAD
+from classroom.course.notebooks import is_test
 from classroom.pages.rendering import render_page
 
 MARKER = "search-index.js"

@@ -9,12 +9,10 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from classroom.course import Course
-from classroom.errors import CourseError
-from classroom.grading.assignment import describe
-from classroom.grading.confinement import why_unavailable
-from classroom.grading.pool import grade_all
-from classroom.notebooks import (
+from classroom.course.errors import CourseError
+from classroom.course.folder import Course
+from classroom.course.graded_cells import verdict_record
+from classroom.course.notebooks import (
     Notebook,
     grade_id,
     grading_of,
@@ -23,7 +21,9 @@ from classroom.notebooks import (
     parse_notebook,
     read_notebook,
 )
-from classroom.verdicts import verdict_record
+from classroom.grading.job import describe
+from classroom.grading.pool import grade_all
+from classroom.sandbox.confinement import why_unavailable
 
 KERNEL_CELL_SECONDS = 300
 

@@ -10,11 +10,11 @@ from typing import Any
 
 import numpy as np
 
-from classroom.course import Course
-from classroom.notebooks import grade_id, is_answer, is_code, read_notebook
+from classroom.course.folder import Course
+from classroom.course.notebooks import grade_id, is_answer, is_code, read_notebook
+from classroom.gradebook.marks import CellMark, Mark
 from classroom.pages.rendering import render_page
-from classroom.reports.copying import copied_from
-from classroom.reports.marks import CellMark, Mark
+from classroom.reports.reference_copies import copied_from
 
 MISTAKES_SHOWN = 10
 MOST_BINS = 14

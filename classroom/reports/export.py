@@ -7,17 +7,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from classroom.course import Course
-from classroom.errors import CourseError
-from classroom.files import write_whole
-from classroom.gradebook import open_gradebook
+from classroom.course.errors import CourseError
+from classroom.course.files import write_whole
+from classroom.course.folder import Course
+from classroom.gradebook.database import open_gradebook
+from classroom.gradebook.marks import read_marks, save_late_penalties
 from classroom.intake.placing import late_without_time, private_folder
-from classroom.intake.sheets import read_sheet
-from classroom.intake.students import Directory, Person
+from classroom.lms.people import Directory, Person
+from classroom.lms.sheets import read_sheet
 from classroom.publish.release import is_in_gradebook
 from classroom.reports.export_grades import Grades, number
 from classroom.reports.export_sheets import fill_sheet
-from classroom.reports.marks import read_marks, save_late_penalties
 
 Target = Literal["csv", "canvas", "moodle"]
 Rows = list[list[str]]

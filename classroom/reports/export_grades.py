@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from classroom.reports.marks import Mark
+from classroom.gradebook.marks import Mark
 
 _BLANK_BECAUSE = {
     "failed": "the work could not be graded",

@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from classroom.errors import CourseError
-from classroom.intake import canvas, moodle
-from classroom.intake.sheets import Sheet, read_points
-from classroom.intake.students import Directory, Person, squashed
+from classroom.course.errors import CourseError
+from classroom.lms import canvas, moodle
+from classroom.lms.people import Directory, Person, squashed
+from classroom.lms.sheets import Sheet, read_points
 from classroom.reports.export_grades import Grades, number
 
 # Canvas's words for a student who is excused, or who does not have the assignment.

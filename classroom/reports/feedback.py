@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from classroom.course import Course
-from classroom.errors import CourseError
-from classroom.files import write_whole
-from classroom.notebooks import (
+from classroom.course.errors import CourseError
+from classroom.course.files import write_whole
+from classroom.course.folder import Course
+from classroom.course.graded_cells import harmless_cell, without_secrets
+from classroom.course.notebooks import (
     Cell,
     exercise_name,
     grade_id,
@@ -16,9 +17,8 @@ from classroom.notebooks import (
     is_skipped,
     read_notebook,
 )
+from classroom.gradebook.marks import CellMark, Mark
 from classroom.pages.rendering import render_page
-from classroom.reports.marks import CellMark, Mark
-from classroom.verdicts import harmless_cell, without_secrets
 
 # `nbgrader release_feedback` finds a page's submission by these.
 _EXCHANGE_FILES = ("timestamp.txt", "submission_secret.txt")

@@ -6,15 +6,15 @@ from helpers.data.dataset import Dataset
 from helpers.data.diabetes import load_diabetes
 from helpers.data.digits import load_digits
 from helpers.data.falling_body import GRAVITY, simulate_falling_body
-from helpers.data.grid import Grid, read_grid
-from helpers.data.header import find_header
 from helpers.data.heights import load_heights, simulate_heights
 from helpers.data.higgs import higgs_arrays, load_higgs
 from helpers.data.higgs_simulator import HIGGS_FEATURES, HIGGS_UNDEFINED, simulate_higgs
 from helpers.data.planets import load_planets
 from helpers.data.power_plant import load_power_plant, simulate_power_plant
 from helpers.data.published import data_folders
-from helpers.data.table import TableError, read_table
+from helpers.data.tables.grid import Grid, read_grid
+from helpers.data.tables.header import find_header
+from helpers.data.tables.typed_table import TableError, read_table
 from helpers.data.two_classes import simulate_blobs, simulate_moons, simulate_rings
 
 __all__ = [

@@ -8,8 +8,8 @@ import pandas as pd
 from numpy.typing import NDArray
 from pandas.api.types import is_numeric_dtype
 
-from helpers.data._table_errors import TableError
 from helpers.data.dataset import Dataset
+from helpers.data.tables.errors import TableError
 
 __all__ = ["table_to_arrays"]
 

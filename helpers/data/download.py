@@ -11,7 +11,7 @@ import pooch
 import requests  # The transport under pooch, whose errors it passes on.
 
 from helpers.data import higgs, power_plant
-from helpers.data._table_errors import TableError
+from helpers.data.tables.errors import TableError
 
 __all__ = ["PUBLISHED_FILES", "DownloadError", "PublishedFile", "download"]
 

@@ -5,9 +5,9 @@ from pathlib import Path
 import numpy as np
 
 from helpers.data._simulation import Seed, check_size, simulated
-from helpers.data._table_errors import TableError
 from helpers.data.dataset import Dataset
 from helpers.data.published import load_or_simulate, read_columns, require, require_numbers
+from helpers.data.tables.errors import TableError
 
 __all__ = ["load_heights", "simulate_heights"]
 

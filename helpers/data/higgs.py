@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from helpers.data._table_errors import TableError
 from helpers.data.dataset import Dataset
 from helpers.data.higgs_simulator import HIGGS_FEATURES, expected_counts, simulate_higgs
 from helpers.data.published import (
@@ -17,6 +16,7 @@ from helpers.data.published import (
     require_columns,
     require_numbers,
 )
+from helpers.data.tables.errors import TableError
 
 __all__ = ["higgs_arrays", "load_higgs"]
 

@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from helpers.data._table_errors import TableError, quoted
 from helpers.data.dataset import Dataset
-from helpers.data.grid import read_grid
-from helpers.data.table import table_from_grid
+from helpers.data.tables.errors import TableError, quoted
+from helpers.data.tables.grid import read_grid
+from helpers.data.tables.typed_table import table_from_grid
 
 __all__ = ["data_folders"]
 

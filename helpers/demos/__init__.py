@@ -1,11 +1,11 @@
 """The live figure, the quiz and the course's plot style. Each lecture's demos are a subpackage."""
 
-from helpers.demos.controls import Choice, Integer, LogSlider, Play, Slider, Toggle
-from helpers.demos.live import LiveFigure
-from helpers.demos.pictures import show
-from helpers.demos.quiz import Question, Quiz, right, wrong
-from helpers.demos.shapes import band, bars, contour_lines, curves, histogram, segments
-from helpers.demos.style import (
+from helpers.demos.framework.controls import Choice, Integer, LogSlider, Play, Slider, Toggle
+from helpers.demos.framework.live import LiveFigure
+from helpers.demos.framework.pictures import show
+from helpers.demos.framework.quiz import Question, Quiz, right, wrong
+from helpers.demos.framework.shapes import band, bars, contour_lines, curves, histogram, segments
+from helpers.demos.framework.style import (
     BACKGROUND,
     CLASS_SHADES,
     DATA,

@@ -7,8 +7,8 @@ from collections.abc import Callable, Sequence
 from typing import Any, get_type_hints
 
 import helpers.demos
-from helpers.demos.live import LiveFigure
-from helpers.demos.quiz import Quiz
+from helpers.demos.framework.live import LiveFigure
+from helpers.demos.framework.quiz import Quiz
 
 __all__ = ["demos", "extreme_settings", "quizzes", "select"]
 

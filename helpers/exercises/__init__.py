@@ -3,10 +3,10 @@
 Students use `check`, `ready`, `try_out` and `summary`. The other names are for declaring exercises.
 """
 
-from helpers.exercises.checking import check, hidden_cases, ready, summary, try_out
-from helpers.exercises.declaration import Case, Exercise, Lesson
-from helpers.exercises.judging import Wrong, as_array, as_list, as_parts, require_close
-from helpers.exercises.trial import Trial
+from helpers.exercises.framework.checking import check, hidden_cases, ready, summary, try_out
+from helpers.exercises.framework.declaration import Case, Exercise, Lesson
+from helpers.exercises.framework.judging import Wrong, as_array, as_list, as_parts, require_close
+from helpers.exercises.framework.trial import Trial
 
 __all__ = [
     "Case",

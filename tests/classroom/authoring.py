@@ -1,6 +1,6 @@
 """Write an instructor's own assignment, as nbgrader's Create Assignment panel would."""
 
-from classroom.notebooks import new_cell, notebook_bytes
+from classroom.course.notebooks import new_cell, notebook_bytes
 
 KINDS = {
     "read-only": {"locked": True},

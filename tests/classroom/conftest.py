@@ -1,9 +1,9 @@
 import pytest
 
-from classroom.course import Course
+from classroom.course.folder import Course
+from classroom.publish.new_course import init_course
 from classroom.publish.release import release
-from classroom.publish.starting import init_course
-from classroom.simulation import Paper
+from classroom.simulation.students import Paper
 from tests.classroom.courses import copy_course
 
 

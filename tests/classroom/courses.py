@@ -6,9 +6,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-from classroom.course import Course
-from classroom.notebooks import notebook_bytes
-from classroom.reports.marks import read_marks
+from classroom.course.folder import Course
+from classroom.course.notebooks import notebook_bytes
+from classroom.gradebook.marks import read_marks
 
 
 def run(folder, program, *args, check=True, **options):

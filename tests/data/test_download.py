@@ -7,8 +7,8 @@ from unittest.mock import Mock
 
 import pytest
 
-from classroom.downloading import download_all
-from classroom.errors import CourseError
+from classroom.cli.download import download_all
+from classroom.course.errors import CourseError
 from helpers import data
 from helpers.data.download import PUBLISHED_FILES, DownloadError, download
 

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from helpers.exercises.assessment import assess
-from helpers.exercises.checking import take_hidden_cases
-from helpers.exercises.declaration import built_in_assignments, exercises_of
-from helpers.exercises.observing import LocalAnswer
+from helpers.exercises.framework.assessment import assess
+from helpers.exercises.framework.checking import take_hidden_cases
+from helpers.exercises.framework.declaration import built_in_assignments, exercises_of
+from helpers.exercises.framework.observing import LocalAnswer
 
 ROOT = Path(__file__).resolve().parents[2]
 ASSIGNMENTS = [name for name in built_in_assignments() if (ROOT / "source" / name).is_dir()]

@@ -9,10 +9,10 @@ import pytest
 import scipy.stats
 
 from helpers.exercises import Case, check, hidden_cases, ready, summary, try_out
-from helpers.exercises.assessment import assess
-from helpers.exercises.declaration import find_exercise
-from helpers.exercises.observing import LocalAnswer
-from helpers.exercises.verdict import Verdict
+from helpers.exercises.framework.assessment import assess
+from helpers.exercises.framework.declaration import find_exercise
+from helpers.exercises.framework.observing import LocalAnswer
+from helpers.exercises.framework.verdict import Verdict
 
 
 def run(source):

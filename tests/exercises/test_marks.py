@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 from sklearn.utils import check_random_state
 
-from helpers.exercises import watch
-from helpers.exercises.assessment import make_cases
+from helpers.exercises.framework import call_guards as watch
+from helpers.exercises.framework.assessment import make_cases
 from tests.exercises.harness import EVERY_EXERCISE, answers_of, grade, model_answer, seeds_of
 
 pytestmark = pytest.mark.parametrize("exercise", EVERY_EXERCISE)

@@ -14,7 +14,7 @@ from helpers import metrics
 from helpers.data import HIGGS_UNDEFINED
 from helpers.demos.assignments.project import what_is_kept
 from helpers.demos.catalogue import extreme_settings
-from helpers.exercises.assessment import make_cases
+from helpers.exercises.framework.assessment import make_cases
 from helpers.exercises.project import EXERCISES, samples, selection_case
 from helpers.exercises.project.samples import Events, scoring_events
 from helpers.exercises.project.tiers import TIERS, Selection, tier_of

@@ -8,8 +8,8 @@ from numpy import array
 from numpy.testing import assert_allclose
 
 from helpers.demos.assignments.ps2 import valley
+from helpers.exercises.framework.trial import is_right
 from helpers.exercises.ps2.minibatches import MINIBATCHES
-from helpers.exercises.trial import is_right
 from tests.exercises.answers.ps2 import RIGHT
 from tests.exercises.harness import model_namespace
 from tests.exercises.stories import run_cells, says

@@ -10,7 +10,7 @@ from numpy.testing import assert_allclose
 
 from helpers import solvers
 from helpers.demos.assignments.ps3 import sorting_office
-from helpers.exercises.assessment import make_cases
+from helpers.exercises.framework.assessment import make_cases
 from helpers.exercises.ps3.fitting import FIT_LOGISTIC
 from tests.exercises.answers.ps3 import RIGHT, descent, reweighted_least_squares
 from tests.exercises.harness import cell_source, grade, hidden_of, model_namespace

@@ -10,7 +10,7 @@ from numpy.testing import assert_allclose
 from sklearn.linear_model import ElasticNet
 
 from helpers.demos.assignments.ps6 import find_the_lines, simulate_exposure
-from helpers.exercises.assessment import make_cases
+from helpers.exercises.framework.assessment import make_cases
 from helpers.exercises.ps6 import FIT_ELASTIC_NET, FIT_LASSO
 from helpers.exercises.ps6.sparse import Net
 from tests.exercises.harness import cell_source, hidden_of, model_namespace

@@ -5,8 +5,8 @@ import re
 
 import pytest
 
-from helpers.exercises.assessment import make_cases
-from helpers.exercises.declaration import exercises_of
+from helpers.exercises.framework.assessment import make_cases
+from helpers.exercises.framework.declaration import exercises_of
 from tests.exercises.harness import ASSIGNMENTS, EVERY_EXERCISE, ROOT, cells_of, hidden_of
 
 

@@ -3,9 +3,10 @@
 import numpy as np
 import pytest
 
-from helpers.exercises import Case, Exercise, Lesson, Wrong, declaration
-from helpers.exercises.assessment import assess
-from helpers.exercises.observing import LocalAnswer
+from helpers.exercises import Case, Exercise, Lesson, Wrong
+from helpers.exercises.framework import declaration
+from helpers.exercises.framework.assessment import assess
+from helpers.exercises.framework.observing import LocalAnswer
 
 FACTORS = np.array([0.5, 1.0])
 

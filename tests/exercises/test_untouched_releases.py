@@ -4,7 +4,7 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from helpers.exercises.verdict import MIME_TYPE
+from helpers.exercises.framework.verdict import MIME_TYPE
 from tests.exercises.harness import ASSIGNMENTS, ROOT
 
 

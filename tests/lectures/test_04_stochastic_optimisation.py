@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pytest
 
-from helpers.demos.gradient_descent._bowl import ALONG
+from helpers.demos.shared.bowl import ALONG
 from helpers.demos.stochastic_optimisation.race import results
 from helpers.solvers import fit_line
 from tests.lectures.captions import bold_numbers, labelled_line

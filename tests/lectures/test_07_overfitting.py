@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from helpers.data import simulate_cosine, true_cosine
-from helpers.demos.overfitting._cosine import basis, error_on_new_data, fit_every_degree
+from helpers.demos.shared.cosine import basis, error_on_new_data, fit_every_degree
 from helpers.features import polynomial_features
 from helpers.metrics import mse
 from helpers.solvers import least_squares

@@ -3,7 +3,7 @@
 import numpy as np
 
 from helpers.demos import FIT, SERIES, Choice, LiveFigure, Play, Slider, Toggle
-from helpers.demos.gradient_descent._panels import Trace, gap_panel, map_panel, shade_loss, size_of
+from helpers.demos.shared.descent_panels import Trace, gap_panel, map_panel, shade_loss, size_of
 from helpers.losses import Loss, squared_loss
 from helpers.problem import Problem
 from helpers.solvers import gradient_descent, newton

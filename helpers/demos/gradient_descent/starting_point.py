@@ -14,7 +14,7 @@ from helpers.demos import (
     Slider,
     Toggle,
 )
-from helpers.demos.gradient_descent._panels import Trace, grid_over, map_panel
+from helpers.demos.shared.descent_panels import Trace, grid_over, map_panel
 from helpers.problem import Objective
 from helpers.solvers import gradient_descent
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from helpers.demos import FIT, GUIDE, LOSS_SHADES, TRUTH, LiveFigure, LogSlider, Play, Slider
-from helpers.demos.gradient_descent._bowl import LIMITS, START, bowl, bowl_values
-from helpers.demos.gradient_descent._panels import (
+from helpers.demos.shared.bowl import LIMITS, START, bowl, bowl_values
+from helpers.demos.shared.descent_panels import (
     Trace,
     gap_panel,
     grid_over,

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from helpers.data import true_cosine
-from helpers.demos.overfitting._cosine import Array, basis, error_on_new_data, fit_every_degree
+from helpers.demos.shared.cosine import Array, basis, error_on_new_data, fit_every_degree
 
 SAMPLES, POINTS = 1000, 30
 FOLDS = np.arange(2, POINTS + 1)

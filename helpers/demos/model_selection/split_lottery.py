@@ -4,7 +4,7 @@ import numpy as np
 
 from helpers.data import simulate_cosine
 from helpers.demos import DATA, FIT, TEST, TRAINING, VALIDATION, Integer, LiveFigure, bars
-from helpers.demos.overfitting._cosine import (
+from helpers.demos.shared.cosine import (
     GRID,
     ON_GRID,
     Array,

@@ -6,7 +6,7 @@ import numpy as np
 
 from helpers.data import simulate_cosine
 from helpers.demos import FIT, GUIDE, TEST, TRAINING, Integer, LiveFigure, Slider
-from helpers.demos.overfitting._cosine import (
+from helpers.demos.shared.cosine import (
     DEGREES,
     GRID,
     HIGHEST_DEGREE,

@@ -4,7 +4,7 @@ import numpy as np
 
 from helpers.data import true_cosine
 from helpers.demos import FIT, GUIDE, TEST, TRAINING, Integer, LiveFigure, Slider
-from helpers.demos.overfitting._cosine import (
+from helpers.demos.shared.cosine import (
     DEGREES,
     HIGHEST_DEGREE,
     TRUE_WEIGHTS,

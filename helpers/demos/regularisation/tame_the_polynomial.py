@@ -4,7 +4,6 @@ import numpy as np
 
 from helpers.data import true_cosine
 from helpers.demos import FIT, GUIDE, TEST, TRAINING, LiveFigure, bars
-from helpers.demos.overfitting._cosine import GRID, draw_cosine, number
 from helpers.demos.regularisation._degree_15 import (
     POWERS,
     STRONGEST,
@@ -13,6 +12,7 @@ from helpers.demos.regularisation._degree_15 import (
     scaled_powers,
     strength_slider,
 )
+from helpers.demos.shared.cosine import GRID, draw_cosine, number
 from helpers.solvers import regularisation_path
 
 LAMS = np.geomspace(WEAKEST, STRONGEST, 109)

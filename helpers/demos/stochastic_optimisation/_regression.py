@@ -3,7 +3,7 @@
 import numpy as np
 
 from helpers.demos import LiveFigure
-from helpers.demos.gradient_descent._panels import map_panel, shade_loss
+from helpers.demos.shared.descent_panels import map_panel, shade_loss
 from helpers.losses import squared_loss
 from helpers.problem import Problem
 from helpers.solvers import least_squares

@@ -3,8 +3,8 @@
 import numpy as np
 
 from helpers.demos import FIT, SERIES, LiveFigure, Play, Slider
-from helpers.demos.gradient_descent._bowl import LIMITS, START, bowl, bowl_values
-from helpers.demos.gradient_descent._panels import Trace, gap_panel, map_panel, shade_loss, size_of
+from helpers.demos.shared.bowl import LIMITS, START, bowl, bowl_values
+from helpers.demos.shared.descent_panels import Trace, gap_panel, map_panel, shade_loss, size_of
 from helpers.solvers import momentum
 
 CONDITION, STEPS = 50, 80

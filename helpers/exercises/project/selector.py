@@ -7,9 +7,9 @@ import numpy as np
 from numpy import ndarray
 
 from helpers.exercises import Case, Exercise, Lesson, Trial, Wrong, as_array
-from helpers.exercises.assessment import PARTIAL_SHARE
-from helpers.exercises.judging import WrongShape
-from helpers.exercises.observing import CallFailed, ReturnedFunction
+from helpers.exercises.framework.assessment import PARTIAL_SHARE
+from helpers.exercises.framework.judging import WrongShape
+from helpers.exercises.framework.observing import CallFailed, ReturnedFunction
 from helpers.exercises.project.samples import Events, scoring_events, selection_case
 from helpers.exercises.project.tiers import TIERS, Selection, tier_of
 

@@ -6,8 +6,8 @@ import numpy as np
 from numpy import ndarray
 
 from helpers.exercises import Exercise, Lesson, Trial, as_array
-from helpers.exercises.judging import ATOL, RTOL
-from helpers.exercises.plain import same_values
+from helpers.exercises.framework.judging import ATOL, RTOL
+from helpers.exercises.framework.plain_values import same_values
 
 NUMPY = Lesson(0, "The NumPy you need")
 

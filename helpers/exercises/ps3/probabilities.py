@@ -9,8 +9,8 @@ from numpy import ndarray
 
 from helpers import losses
 from helpers.exercises import Case, Exercise, Lesson, Trial, as_array, require_close
-from helpers.exercises.judging import RTOL
-from helpers.exercises.plain import numbers_in
+from helpers.exercises.framework.judging import RTOL
+from helpers.exercises.framework.plain_values import numbers_in
 
 LIKELIHOOD = Lesson(5, "From likelihood to log-loss")
 

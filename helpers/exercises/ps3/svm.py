@@ -8,7 +8,7 @@ from numpy import ndarray
 
 from helpers import losses
 from helpers.exercises import Case, Exercise, Lesson, Trial, Wrong, as_array, require_close
-from helpers.exercises.plain import same_values
+from helpers.exercises.framework.plain_values import same_values
 from helpers.exercises.ps3.penalised import declare_weighting_mistakes, penalised_cases
 from helpers.penalties import L2
 from helpers.problem import Problem

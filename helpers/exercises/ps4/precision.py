@@ -5,13 +5,13 @@ from numpy import ndarray
 
 from helpers import metrics
 from helpers.exercises import Exercise, Lesson, Trial, as_array, as_parts, require_close
+from helpers.exercises.framework.trial import is_right
 from helpers.exercises.ps4.labels import (
     CLOSE_SCORES_MERGED,
     has_close_scores,
     has_ties,
     ranking_cases,
 )
-from helpers.exercises.trial import is_right
 
 LESSON = Lesson(6, "Precision and recall")
 Curve = tuple[ndarray, ndarray]

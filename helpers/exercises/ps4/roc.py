@@ -7,13 +7,13 @@ from numpy import ndarray
 
 from helpers import metrics
 from helpers.exercises import Exercise, Lesson, Trial, Wrong, as_array, as_parts
+from helpers.exercises.framework.trial import is_right
 from helpers.exercises.ps4.labels import (
     CLOSE_SCORES_MERGED,
     has_close_scores,
     has_ties,
     ranking_cases,
 )
-from helpers.exercises.trial import is_right
 
 ROC = Lesson(6, "The ROC curve")
 Curve = tuple[ndarray, ndarray]

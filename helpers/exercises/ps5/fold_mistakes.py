@@ -8,7 +8,7 @@ from numpy import ndarray
 from numpy.random import Generator
 
 from helpers.exercises import Exercise, Trial, as_array, as_list
-from helpers.exercises.plain import numbers_in
+from helpers.exercises.framework.plain_values import numbers_in
 from helpers.exercises.ps5 import splits
 from helpers.exercises.ps5.folds import KFOLD, STRATIFIED_KFOLD, fold_of_each_row, labels_of
 

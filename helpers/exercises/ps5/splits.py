@@ -6,7 +6,7 @@ import numpy as np
 from numpy import ndarray
 
 from helpers.exercises import Trial, Wrong, as_array, as_list, as_parts
-from helpers.exercises.plain import numbers_in
+from helpers.exercises.framework.plain_values import numbers_in
 
 # A pattern counts once chance would produce it about once in e²⁵ ≈ 10¹¹ shuffles. Small cases
 # can never reach this, and an unshuffled split of 60 rows always does.

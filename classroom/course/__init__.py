@@ -1,0 +1,1 @@
+"""The course folder: its settings, notebooks, assignments and submissions on disk."""

@@ -1,0 +1,144 @@
+"""A course folder, as its `nbgrader_config.py` describes it.
+
+Nothing here imports nbgrader, which takes seconds.
+"""
+
+import dataclasses
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+import filelock
+from traitlets.config import Config, PyFileConfigLoader
+
+from classroom.course.errors import CourseError
+
+CONFIG_FILE = "nbgrader_config.py"
+Settings = TypeVar("Settings")
+
+
+@dataclass(frozen=True)
+class Course:
+    root: Path
+    config: Config
+
+    @classmethod
+    def at(cls, folder: Path) -> "Course":
+        """The course that `folder` is, or is inside."""
+        folder = folder.resolve()
+        root = next((f for f in (folder, *folder.parents) if (f / CONFIG_FILE).is_file()), None)
+        if root is None:
+            raise CourseError(
+                f"{folder} is not a course folder: it has no {CONFIG_FILE}. Change to one, or make "
+                "one with `mlcourse init DIR`."
+            )
+        try:
+            config = PyFileConfigLoader(CONFIG_FILE, str(root)).load_config()
+        except Exception as error:
+            raise CourseError(f"{root / CONFIG_FILE} does not run: {error!r}") from error
+        if "directory_structure" in config.CourseDirectory:
+            raise CourseError(
+                f"{CONFIG_FILE} sets CourseDirectory.directory_structure. mlcourse works only with "
+                "nbgrader's usual layout, <step>/<student>/<assignment>."
+            )
+        return cls(root / config.CourseDirectory.get("root", "."), config)
+
+    @classmethod
+    def here(cls) -> "Course":
+        return cls.at(Path.cwd())
+
+    def _folder(self, step: str) -> Path:
+        return self.root / self.config.CourseDirectory.get(f"{step}_directory", step)
+
+    @property
+    def source(self) -> Path:
+        return self._folder("source")
+
+    @property
+    def release(self) -> Path:
+        return self._folder("release")
+
+    @property
+    def submitted(self) -> Path:
+        return self._folder("submitted")
+
+    @property
+    def autograded(self) -> Path:
+        return self._folder("autograded")
+
+    @property
+    def feedback(self) -> Path:
+        return self._folder("feedback")
+
+    @property
+    def lectures(self) -> Path:
+        return self.root / "course"
+
+    @property
+    def work(self) -> Path:
+        """Locks, caches and half-built things."""
+        folder = self.root / ".mlcourse"
+        folder.mkdir(exist_ok=True)
+        return folder
+
+    @property
+    def id(self) -> str:
+        return self.config.CourseDirectory.get("course_id") or "default_course"
+
+    @property
+    def db_url(self) -> str:
+        return self.config.CourseDirectory.get("db_url", f"sqlite:///{self.root / 'gradebook.db'}")
+
+    @property
+    def ignored(self) -> list[str]:
+        """Patterns of file names that are no part of an assignment or a submission."""
+        default = [".ipynb_checkpoints", "*.pyc", "__pycache__", "feedback"]
+        return self.config.CourseDirectory.get("ignore", default)
+
+    def settings(self, section: str, kind: type[Settings]) -> Settings:
+        """A dataclass filled in from `c.<section>.<field> = ...` lines of the configuration."""
+        given: dict[str, Any] = dict(self.config[section])
+        known = [field.name for field in dataclasses.fields(kind)]  # type: ignore[arg-type]
+        for name in sorted(given.keys() - known):
+            raise CourseError(
+                f"{CONFIG_FILE}: c.{section}.{name} is no setting. There are: {', '.join(known)}."
+            )
+        try:
+            return kind(**given)
+        except (TypeError, ValueError) as error:
+            raise CourseError(f"{CONFIG_FILE}, c.{section}: {error}") from error
+
+    def assignments(self) -> list[str]:
+        """The folders of `source/` that hold a notebook, with ps2 before ps10 and project."""
+        names = {path.parent.name for path in self.source.glob("[!.]*/*.ipynb")}
+        return sorted(names, key=lambda name: (len(name), name))
+
+    def require_assignment(self, name: str) -> None:
+        if name not in self.assignments():
+            known = ", ".join(self.assignments()) or "none"
+            raise CourseError(
+                f"There is no assignment {name!r} in {self.source}. There are: {known}."
+            )
+
+    def submitters(self, assignment: str) -> list[str]:
+        """The students who have a folder in `submitted/` for this assignment."""
+        folders = self.submitted.glob("[!.]*")
+        return sorted(f.name for f in folders if (f / assignment).is_dir())
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Keep other commands from changing the course. A killed holder leaves no lock behind."""
+        lock = filelock.FileLock(self.work / "lock", is_singleton=True)
+        try:
+            lock.acquire(timeout=0)
+        except filelock.Timeout:
+            raise CourseError(
+                "Another mlcourse command is changing this course. Run this one again when it has "
+                "finished."
+            ) from None
+        try:
+            yield
+        finally:
+            lock.release()

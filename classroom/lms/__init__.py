@@ -1,0 +1,1 @@
+"""The files of Canvas and Moodle, one module each, and plain class lists."""

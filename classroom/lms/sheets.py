@@ -1,0 +1,122 @@
+"""A table of people: its header, its rows and the names that its columns go by."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from pathlib import Path
+
+from classroom.course.errors import CourseError
+from classroom.lms.people import squashed
+from helpers.data.tables.grid import Grid, read_grid
+from helpers.data.tables.header import find_header
+from helpers.data.tables.typed_table import TableError
+
+_TITLES = {
+    "number": "id, student id, id number, student number, student no, student nr, sid, user id, "
+    "sis id, sis user id, matriculation number, registration number, roll number, roll no, "
+    "Matrikelnummer, Matrikelnr, ID-Nummer, numéro d'identification, numéro étudiant, matricule, "
+    "número de ID, matrícula",
+    "login": "login, login id, sis login id, username, netid, Anmeldename, Benutzername, "
+    "nom d'utilisateur, nombre de usuario",
+    "email": "email, email address, mail, student email, E-Mail-Adresse, courriel, "
+    "adresse de courriel, adresse e-mail, correo, correo electrónico, dirección de correo",
+    "first": "first name, first names, first, given name, given names, forename, forenames, "
+    "Vorname, prénom",
+    "last": "last name, last, surname, family name, Nachname, nom de famille, apellido, apellidos",
+    "name": "name, full name, student name, vollständiger Name, nom, nom complet, nombre, "
+    "nombre completo",
+    "student": "student",
+    "canvas": "lms user id, lms id, canvas id, canvas user id",
+}
+_ROLES = {squashed(title): role for role, titles in _TITLES.items() for title in titles.split(",")}
+_HEADER_WITHIN = 50
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """`rows` maps a line to its tidied cells. Every row is as wide as `titles`."""
+
+    path: Path
+    grid: Grid
+    header_line: int
+    titles: list[str]
+    rows: dict[int, list[str]]
+
+    def error(self, line: int, message: str) -> CourseError:
+        return CourseError(f"{self.path.name}, line {line}: {message}")
+
+    def cells(self, column: int) -> list[str]:
+        """A column's filled cells."""
+        return [row[column] for row in self.rows.values() if row[column]]
+
+    def titled(self, *titles: str) -> int | None:
+        wanted = {squashed(title) for title in titles}
+        found = [place for place, title in enumerate(self.titles) if squashed(title) in wanted]
+        if len(found) > 1:
+            raise self.error(self.header_line, f"{self.listed(found)} are alike. Rename one.")
+        return next(iter(found), None)
+
+    def with_role(self, role: str) -> list[int]:
+        """The columns that are not empty and whose title means `role`."""
+        roles = enumerate(_ROLES.get(squashed(title)) for title in self.titles)
+        return [column for column, found in roles if found == role and self.cells(column)]
+
+    def require(self, title: str) -> int:
+        column = self.titles.index(title) if self.titles.count(title) == 1 else self.titled(title)
+        if column is None:
+            raise self.error(self.header_line, f"no column is {title!r}. It has {self.listed()}.")
+        return column
+
+    def listed(self, columns: list[int] | None = None) -> str:
+        titles = self.titles if columns is None else [self.titles[c] for c in columns]
+        return ", ".join(repr(title) for title in titles[:40] if title)
+
+
+def read_sheet(path: Path) -> Sheet:
+    try:
+        grid = read_grid(path)
+    except TableError as error:
+        # The table reader also advises keyword arguments, which a command does not have.
+        message = re.sub(r', or name its encoding.*"utf-16"', "", str(error))
+        raise CourseError(message.replace("Choose one: sheet=NAME", "Save one as CSV")) from error
+    known = [sum(squashed(cell) in _ROLES for cell in row) for row in grid.rows[:_HEADER_WITHIN]]
+    header = find_header(grid)
+    if header >= len(known) or known[header] < max(known):
+        header = known.index(max(known))
+    titles = [_tidied(cell) for cell in grid.rows[header]]
+    sheet = Sheet(path, grid, grid.lines[header], titles, {})
+    for line, raw in zip(grid.lines[header + 1 :], grid.rows[header + 1 :], strict=True):
+        row = [_tidied(cell) for cell in raw]
+        if any(row[len(titles) :]):
+            raise sheet.error(
+                line,
+                f"it has more cells than the header on line {sheet.header_line}. Put a cell that "
+                f"holds {grid.separator or ','!r} in quotation marks, or title every column.",
+            )
+        row = (row + [""] * len(titles))[: len(titles)]
+        if any(row) and row != titles:
+            sheet.rows[line] = row
+    return sheet
+
+
+def _tidied(cell: str) -> str:
+    text = " ".join(re.sub("[\u200b\u200e\u200f\ufeff]", "", cell).split())
+    # Two ways of telling a spreadsheet that 007 is text.
+    if kept := re.fullmatch(r'="(.*)"|\'(\d+)', text):
+        text = kept[1] or kept[2] or ""
+    return unicodedata.normalize("NFC", text)
+
+
+def split_name(full: str) -> tuple[str, str]:
+    """(first, last) from "Ada Berg" or "Berg, Ada"."""
+    if "," in full:
+        last, _, first = full.partition(",")
+    else:
+        first, _, last = full.rpartition(" ")
+    return first.strip(), last.strip()
+
+
+def read_points(cell: str) -> float | None:
+    """An LMS prints decimals always, so the last point or comma is the decimal sign."""
+    found = re.fullmatch(r"(\d[\d.,' ]*?)(?:[.,](\d+))?", cell)
+    return float(re.sub(r"\D", "", found[1]) + "." + (found[2] or "0")) if found else None

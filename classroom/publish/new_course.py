@@ -1,0 +1,40 @@
+"""`mlcourse init`: write a ready course folder."""
+
+import shutil
+import tempfile
+from pathlib import Path
+
+import classroom
+from classroom.course.errors import CourseError
+
+_CONTENTS = (
+    "course",
+    "source",
+    "release",
+    "autograded/README.md",
+    "nbgrader_config.py",
+    ".gitignore",
+)
+_LEFT_OUT = shutil.ignore_patterns(".ipynb_checkpoints", "__pycache__")
+
+
+def shipped_course() -> Path:
+    """Where the course's own files are: inside an installed package, or at a checkout's top."""
+    package = Path(classroom.__file__).parent
+    return package / "shipped" if (package / "shipped").is_dir() else package.parent
+
+
+def init_course(folder: Path) -> None:
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise CourseError(f"{folder} is not empty, and nothing was written. Name a new folder.")
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder) as aside:
+        for name in _CONTENTS:
+            original, copy = shipped_course() / name, Path(aside) / name
+            copy.parent.mkdir(exist_ok=True)
+            if original.is_dir():
+                shutil.copytree(original, copy, ignore=_LEFT_OUT, copy_function=shutil.copyfile)
+            else:
+                shutil.copyfile(original, copy)
+        for path in Path(aside).iterdir():
+            path.rename(folder / path.name)

@@ -1,0 +1,1 @@
+"""From a messy upload to the cells that are graded."""

@@ -1,0 +1,124 @@
+"""A forked child shuts itself in: Landlock for files, seccomp for the rest, and resource limits."""
+
+import contextlib
+import ctypes
+import os
+import site
+import sys
+import sysconfig
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import psutil
+
+import classroom
+import helpers
+from classroom.course.limits import MEGABYTE, Limits
+
+_SYSTEM_READABLE = (
+    "/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/usr/share/fonts",
+    "/usr/share/zoneinfo", "/etc/ld.so.cache", "/etc/localtime", "/etc/mime.types", "/dev/urandom",
+    "/proc/cpuinfo", "/proc/meminfo", "/sys/devices/system/cpu", "/sys/fs/cgroup/cpu.max",
+)  # fmt: skip
+_PROGRAMS = ("/bin", "/usr/bin")
+OPEN_FILES = 128
+
+
+def why_unavailable() -> str | None:
+    if sys.platform != "linux":
+        return "confinement needs Linux"
+    try:
+        import py_landlock
+
+        py_landlock.get_abi_version()
+    except Exception as error:
+        return f"this kernel offers no Landlock ({error})"
+    try:
+        import pyseccomp  # noqa: F401
+    except (ImportError, OSError, RuntimeError):
+        return "the system library libseccomp is not installed"
+    return None
+
+
+class Confinement:
+    """Prepared once in the warm process, and entered by each child."""
+
+    def __init__(self, private: Sequence[Path], limits: Limits) -> None:
+        from py_landlock import AccessFs, Landlock
+
+        from classroom.sandbox.system_calls import system_call_filter
+
+        self._filter = system_call_filter(may_start_processes=limits.processes > 0)
+        self._rules = Landlock(strict=False)
+        read = AccessFs.READ_FILE | (AccessFs.EXECUTE if limits.processes else AccessFs(0))
+        # An installed `classroom` holds a copy of the model answers.
+        hidden = [path.resolve() for path in [*private, Path(classroom.__file__).parent]]
+        for root in _python_folders():
+            self._rules.add_path_rule(root, access=AccessFs.READ_DIR)
+        roots = [*_python_folders(), *map(Path, _SYSTEM_READABLE)]
+        roots += [Path(sys.executable), *map(Path, _PROGRAMS)] if limits.processes else []
+        for root in {root.resolve() for root in roots if root.exists()}:
+            for path in _without(root, hidden):
+                self._rules.add_path_rule(
+                    path, access=read | AccessFs.READ_DIR if path.is_dir() else read
+                )
+        self._rules.add_path_rule(os.devnull, access=AccessFs.READ_FILE | AccessFs.WRITE_FILE)
+
+    def enter(self, scratch: Path) -> None:
+        from py_landlock import AccessFs as Access
+
+        files = Access.READ_FILE | Access.WRITE_FILE | Access.MAKE_REG | Access.REMOVE_FILE
+        folders = Access.READ_DIR | Access.MAKE_DIR | Access.REMOVE_DIR
+        self._rules.add_path_rule(scratch, access=files | folders | Access.TRUNCATE | Access.REFER)
+        self._rules.add_path_rule("/proc/self/maps", access=Access.READ_FILE)  # For threadpoolctl.
+        self._rules.apply()
+        _drop_capabilities()
+        self._filter.load()
+
+
+def _python_folders() -> list[Path]:
+    paths = [sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib", "platlib")]
+    paths += [*site.getsitepackages(), site.getusersitepackages(), *helpers.__path__]
+    paths += [f"{sys.base_prefix}/lib"]
+    return [Path(path).resolve() for path in dict.fromkeys(paths) if Path(path).is_dir()]
+
+
+def _without(root: Path, hidden: Sequence[Path]) -> Iterator[Path]:
+    """Paths that cover `root` but for the hidden ones inside it: Landlock can only allow."""
+    if root in hidden:
+        return
+    if not any(path.is_relative_to(root) for path in hidden):
+        yield root
+        return
+    for child in root.iterdir():
+        if not child.is_symlink():
+            yield from _without(child, hidden)
+
+
+def _drop_capabilities() -> None:
+    """Root could otherwise raise its own resource limits."""
+    version_3 = 0x20080522
+    header, nothing = (ctypes.c_uint32 * 2)(version_3, 0), (ctypes.c_uint32 * 6)()
+    if ctypes.CDLL(None, use_errno=True).capset(header, nothing) != 0:
+        raise OSError(ctypes.get_errno(), "capset failed")
+
+
+def die_with_parent() -> None:
+    if sys.platform == "linux":
+        set_parent_death_signal, kill = 1, 9
+        ctypes.CDLL(None).prctl(set_parent_death_signal, kill)
+
+
+def limit_resources(limits: Limits) -> None:
+    import resource
+
+    memory = psutil.Process().memory_info().vms + limits.memory_megabytes * MEGABYTE
+    for kind, amount in [
+        (resource.RLIMIT_AS, memory),
+        (resource.RLIMIT_FSIZE, limits.disk_megabytes * MEGABYTE),
+        (resource.RLIMIT_NOFILE, OPEN_FILES),
+        (resource.RLIMIT_CORE, 0),
+    ]:
+        # macOS has no memory limit, and a hard limit that is already lower may stay.
+        with contextlib.suppress(ValueError):
+            resource.setrlimit(kind, (int(amount), int(amount)))

@@ -1,0 +1,212 @@
+"""One notebook of one student, alive in a confined process that is restarted when it dies."""
+
+import contextlib
+import json
+import tempfile
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import cloudpickle
+
+from classroom.course.cell_code import analyse
+from classroom.course.cleaning import Output, harmless_output
+from classroom.course.limits import MEGABYTE, CannotGrade
+from classroom.sandbox.messages import unpack_outcome
+from classroom.sandbox.processes import ChildProcess, Stopped, WarmProcess
+from helpers.exercises.framework.observing import (
+    OUT_OF_MEMORY,
+    Answer,
+    Failure,
+    Outcome,
+    ReturnedFunction,
+    out_of_time,
+)
+
+# A whole notebook may show as much as this many cells that each reach the limit.
+FULL_CELLS = 5
+_CONSEQUENCES = {
+    "output_megabytes": "its output was cut at",
+    "cell_seconds": "it was stopped at",
+    "memory_megabytes": "it ran into",
+    "disk_megabytes": "it was stopped at",
+    "processes": "it ran into",
+}
+
+
+class Session:
+    def __init__(
+        self, warm: WarmProcess, files: Mapping[str, bytes], exercises: list[str], notes: list[str]
+    ) -> None:
+        self.limits, self.notes = warm.limits, notes
+        self._warm, self._files = warm, files
+        self._history: list[tuple[Any, ...]] = [("watch", exercises)]
+        self._child: ChildProcess | None = None
+        self._scratch = contextlib.ExitStack()
+        self._seconds_left = self.limits.submission_seconds
+        self._output_room = FULL_CELLS * self.limits.output_megabytes * MEGABYTE
+        self._code = ""
+
+    def run(self, source: str, label: str, is_test: bool = False) -> list[Output]:
+        """Run a cell and return its outputs. `label` names it in notes for the instructor."""
+        self._code += source
+        try:
+            reply, _ = self._ask(("run", source, is_test))
+            outputs = self._cleaned(reply["outputs"], is_test)
+            missing = [str(message)[:200] for message in reply["failed_imports"][:5]]
+            spent = reply["out_of_memory"]
+            passed = [name for name in _CONSEQUENCES if name in reply["limits"]]
+        except (Stopped, TypeError, KeyError) as stop:
+            self.close()
+            limit = stop.limit if isinstance(stop, Stopped) else None
+            how = stop.how if isinstance(stop, Stopped) else "a garbled reply"
+            cause = f"was stopped at {self.limits.named(limit)}" if limit else f"crashed ({how})"
+            self.notes.append(f"{label} {cause}; only its definitions were kept.")
+            self._remember_definitions(source)
+            words = f"This cell {cause}."
+            return [
+                {"output_type": "error", "ename": "Stopped", "evalue": words, "traceback": [words]}
+            ]
+        if spent:  # Its variables hold the memory that the other cells need.
+            self.close()
+        if spent or "cell_seconds" in passed:
+            self._remember_definitions(source)
+        else:
+            self._history.append(("run", source, is_test))
+        if outputs is None:
+            outputs, passed = [], [*passed, "output_megabytes"]
+        self.notes += [f"{label}: {_CONSEQUENCES[n]} {self.limits.named(n)}." for n in passed]
+        self.notes += [f"{label} went on after a failed import: {cause}." for cause in missing]
+        return outputs
+
+    @property
+    def is_short_of_time(self) -> bool:
+        """Half of a submission's time is kept for its answers."""
+        left = self._child.seconds_left if self._child else self._seconds_left
+        return left < self.limits.submission_seconds / 2
+
+    def run_definitions(self, source: str) -> None:
+        """Instead of `run`, for a cell that the student added, once time is short."""
+        self.notes.append(
+            f"After half of {self.limits.named('submission_seconds')}, only the definitions in "
+            "the student's added cells were run."
+        )
+        if definitions := "\n".join(analyse(source).definitions):
+            self.run(definitions, "An added cell")
+
+    def mark(self, exercise: str) -> None:
+        with contextlib.suppress(Stopped):
+            self._ask(("mark", exercise))
+        self._history.append(("mark", exercise))
+
+    def answer(self, exercise: str) -> Answer | None:
+        """A stand-in for the student's function, or None if there is no such function."""
+        with contextlib.suppress(Stopped):
+            if isinstance(number := self._ask(("select", exercise))[0], int):
+                return _Proxy(self, number, exercise)
+        return None
+
+    def call(self, proxy: "_Proxy", args: tuple[Any, ...], seconds: float) -> Outcome:
+        def returned(number: int) -> ReturnedFunction:
+            return ReturnedFunction(_Proxy(self, number, proxy.exercise), seconds)
+
+        request = ("call", proxy.number, cloudpickle.dumps(args), seconds)
+        try:
+            if self._child is None:  # Its functions died with it; `answer` starts another.
+                raise Stopped(None, "during an earlier call")
+            reply = self._ask(request, seconds, "call_seconds")
+            try:
+                outcome = unpack_outcome(*reply, returned)
+            except (TypeError, ValueError) as error:
+                raise Stopped(None, "a garbled reply") from error
+        except Stopped as stop:
+            self.close()
+            failure = Failure("crash", f"ended its Python process ({stop.how})")
+            if stop.limit == "call_seconds":
+                failure = Failure("limit", out_of_time(seconds))
+            elif stop.limit:
+                failure = Failure("limit", f"was stopped at {self.limits.named(stop.limit)}")
+            outcome = Outcome(failure=failure)
+        if outcome.failure and outcome.failure.message == OUT_OF_MEMORY:
+            self.close()  # What it stored would be held against the next exercise.
+        return self._vetted(outcome, proxy.exercise, seconds)
+
+    def close(self) -> None:
+        if self._child is not None:
+            self._seconds_left = self._child.seconds_left
+            self._child.stop()
+            self._child = None
+        with contextlib.suppress(RecursionError):  # From folders nested a thousand deep.
+            self._scratch.close()
+
+    def _cleaned(self, raw_outputs: list[Any], is_test: bool) -> list[Output] | None:
+        """None if the notebook has no room left. Cleaning stops there too, since it takes time."""
+        outputs = []
+        for raw in raw_outputs:
+            if self._output_room < 0 and not is_test:
+                return None
+            clean = harmless_output(raw)
+            self._output_room -= max(len(json.dumps(raw)), len(json.dumps(clean)))
+            outputs += [clean] if clean else []
+        return outputs
+
+    def _vetted(self, outcome: Outcome, exercise: str, seconds: float) -> Outcome:
+        failure = outcome.failure
+        if failure is None:
+            return outcome
+        if failure.kind != "exception":
+            note = f"{exercise} {failure.message}"
+            if failure.message == out_of_time(seconds):
+                note += " (c.Grader.call_seconds)"
+            elif failure.message == OUT_OF_MEMORY:
+                note += " (c.Grader.memory_megabytes)"
+            self.notes.append(f"{note}.")
+        # The line is shown for hidden cases too, so it must be the student's code and not data.
+        line = failure.line if failure.line in self._code else ""
+        return replace(outcome, failure=replace(failure, line=line))
+
+    def _remember_definitions(self, source: str) -> None:
+        self._history += [("run", statement, False) for statement in analyse(source).definitions]
+
+    def _ask(
+        self, request: tuple[Any, ...], seconds: float | None = None, limit: str = "cell_seconds"
+    ) -> tuple[Any, bytes]:
+        child = self._child or self._restart()
+        try:
+            return child.ask(request, seconds or self.limits.cell_seconds, limit)
+        except Stopped:
+            self.close()
+            raise
+
+    def _restart(self) -> ChildProcess:
+        """Start a child and repeat the cells so far, dropping any that kills it this time."""
+        while True:
+            self._child = ChildProcess(self._warm, self._new_scratch(), self._seconds_left)
+            for position, request in enumerate(self._history):
+                try:
+                    self._child.ask(request, self.limits.cell_seconds, "cell_seconds")
+                except Stopped as stop:
+                    self.close()
+                    if position == 0:
+                        raise CannotGrade("Its process died before any cell ran.") from stop
+                    del self._history[position]
+                    break
+            else:
+                return self._child
+
+    def _new_scratch(self) -> Path:
+        folder = tempfile.TemporaryDirectory(dir=self._warm.scratches, ignore_cleanup_errors=True)
+        scratch = Path(self._scratch.enter_context(folder))
+        for name, content in self._files.items():
+            (scratch / name).parent.mkdir(parents=True, exist_ok=True)
+            (scratch / name).write_bytes(content)
+        return scratch
+
+
+class _Proxy(Answer):
+    def __init__(self, session: Session, number: int, exercise: str) -> None:
+        self.session, self.number, self.exercise = session, number, exercise
+
+    def observe(self, args: tuple[Any, ...], seconds: float) -> Outcome:
+        return self.session.call(self, args, seconds)

@@ -1,0 +1,1 @@
+"""The data and panels that several lectures' demos have in common."""

@@ -1,0 +1,102 @@
+"""What a notebook calls: `check`, `ready`, `try_out`, `summary` and `hidden_cases`."""
+
+import sys
+from collections.abc import Callable
+from types import FrameType
+from typing import Any
+
+from helpers.exercises.framework.assessment import assess
+from helpers.exercises.framework.declaration import CaseMaker, Exercise, exercises_of, find_exercise
+from helpers.exercises.framework.observing import LocalAnswer
+from helpers.exercises.framework.verdict import Points, Summary, Verdict
+
+_waiting_cases: dict[str, CaseMaker] = {}
+
+
+def check(function: Callable[..., Any]) -> float:
+    """Test an answer, show what is wrong with it, and return its points. Never raises."""
+    verdict = _verdict_on(function, sys._getframe(1))
+    _show(verdict)
+    return Points(verdict)
+
+
+def ready(*functions: Callable[..., Any]) -> bool:
+    """Whether these answers are right on ordinary input. If not, say which the cell waits for."""
+    caller = sys._getframe(1)
+    verdicts = [_verdict_on(function, caller) for function in functions]
+    waiting = [f"{v.exercise} ({v.state})" for v in verdicts if v.points == 0]
+    if waiting:
+        print(f"This cell waits for {', '.join(waiting)}. Run it again when the checks above pass.")
+    return not waiting
+
+
+def try_out(answer: Callable[[], Any]) -> None:
+    """Run an answer that has no check, such as a plot, or say that it is not written yet."""
+    try:
+        answer()
+    except NotImplementedError:
+        print(f"{answer.__name__} is not written yet, or needs an answer that is not.")
+
+
+def summary(assignment: str) -> None:
+    """Run every visible check of an assignment and show the points in one table."""
+    notebook = sys._getframe(1).f_globals
+    _show(Summary([_assess(e, notebook.get(e.name), notebook) for e in exercises_of(assignment)]))
+
+
+def hidden_cases(name: str) -> Callable[[CaseMaker], CaseMaker]:
+    """Add the cases that the decorated function yields to the next check of exercise `name`."""
+
+    def keep(maker: CaseMaker) -> CaseMaker:
+        _waiting_cases[name] = maker
+        return maker
+
+    return keep
+
+
+def take_hidden_cases(name: str) -> CaseMaker | None:
+    return _waiting_cases.pop(name, None)
+
+
+def not_defined(exercise: Exercise) -> Verdict:
+    message = (
+        f"`{exercise.name}` is not defined as a function. Run its cell, and mend any error there."
+    )
+    return Verdict(exercise.name, 0.0, exercise.points, "not-defined", message)
+
+
+def _assess(exercise: Exercise, function: Any, notebook: dict[str, Any]) -> Verdict:
+    def is_wrong(name: str) -> bool:
+        other = find_exercise(name) if callable(notebook.get(name)) else None
+        return other is not None and assess(other, LocalAnswer(notebook[name])).points == 0
+
+    hidden = take_hidden_cases(exercise.name)
+    if not callable(function):
+        return not_defined(exercise)
+    try:
+        return assess(exercise, LocalAnswer(function), hidden, is_wrong=is_wrong)
+    except Exception as error:
+        message = (
+            f"The check of `{exercise.name}` stopped with `{type(error).__name__}`. Restart the "
+            "kernel; if it happens again, tell your instructor."
+        )
+        return Verdict(exercise.name, 0.0, exercise.points, None, message)
+
+
+def _verdict_on(function: Any, caller: FrameType) -> Verdict:
+    # The name in the calling line counts, not `__name__`: after `mae = mse`, `check(mae)` is
+    # still a check of `mae`.
+    names = [n for n in caller.f_code.co_names if caller.f_globals.get(n, caller) is function]
+    for name in [*names, str(getattr(function, "__name__", ""))]:
+        if exercise := find_exercise(name):
+            return _assess(exercise, function, caller.f_globals)
+    message = "This is not one of the exercises. Pass the function itself, as in `check(mse)`."
+    return Verdict("", 0.0, 1.0, "not-defined", message)
+
+
+def _show(report: Verdict | Summary) -> None:
+    ipython = sys.modules.get("IPython")
+    if ipython is not None and ipython.get_ipython() is not None:
+        ipython.display.display(report)
+    else:
+        print(report)

@@ -1,0 +1,152 @@
+"""An exercise is declared once: its cases, how a result is judged, and its known mistakes."""
+
+from __future__ import annotations
+
+import importlib
+import inspect
+import pkgutil
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from helpers.exercises.framework.call_guards import FORBIDDEN
+from helpers.exercises.framework.judging import ATOL, RTOL, require_close
+
+if TYPE_CHECKING:
+    from helpers.exercises.framework.trial import Trial
+
+Function = Callable[..., Any]
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """The lecture section that helps with an exercise or a mistake."""
+
+    lecture: int
+    section: str
+
+    def __str__(self) -> str:
+        return f'See lecture {self.lecture}, "{self.section}".'
+
+
+class Case:
+    """One call of the student's function.
+
+    `description` completes the sentence "It fails on ...", and is all that a student learns of a
+    hidden case. Failing only `edge` cases, which include integer arrays, costs half the points.
+    """
+
+    def __init__(self, description: str, *args: Any, edge: bool = False) -> None:
+        self.description = description
+        self.args = args
+        self.edge = edge
+
+
+CaseMaker = Callable[[np.random.Generator], Iterable[Case]]
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """A wrong implementation, and what to tell the student whose results match it."""
+
+    id: str
+    message: str
+    lesson: Lesson
+    wrong: Function
+    recognise: Callable[[Trial], bool] | None
+
+
+@dataclass(eq=False)
+class Exercise:
+    """A function that students write.
+
+    `reference` is a right answer, and `cases(rng)` yields the visible cases, smallest first.
+    A result must equal the reference's within `rtol` and `atol`. Where several results are right,
+    `judge(result, *args)` tests the defining property instead and raises `Wrong`; it may return
+    a remark to show with a pass. `time_factor` multiplies the time allowed for a call.
+    What no single random result can show, `judge_draws(call)` tests by calling an answer that has
+    passed every case many times; it raises `Wrong`, which costs half the points.
+    """
+
+    name: str
+    points: float
+    reference: Function
+    cases: CaseMaker
+    lesson: Lesson
+    judge: Callable[..., str | None] | None = None
+    rtol: float = RTOL
+    atol: float = ATOL
+    time_factor: float = 1.0
+    judge_draws: Callable[[Function], None] | None = None
+    mistakes: list[Mistake] = field(default_factory=list, init=False)
+
+    def __post_init__(self) -> None:
+        _declared[self.name] = self
+        module = self.cases.__module__
+        if module != "__main__" and "." not in module:
+            FORBIDDEN.add(module)
+
+    @property
+    def parameters(self) -> list[str]:
+        return list(inspect.signature(self.reference).parameters)
+
+    def require_right(self, result: Any, args: tuple[Any, ...]) -> str | None:
+        """Raise `Wrong` unless `result` is a right answer for `args`."""
+        if self.judge is not None:
+            return self.judge(result, *args)
+        require_close(result, self.reference(*args), rtol=self.rtol, atol=self.atol)
+        return None
+
+    def mistake(
+        self,
+        id: str,
+        message: str,
+        *,
+        lesson: Lesson | None = None,
+        recognise: Callable[[Trial], bool] | None = None,
+    ) -> Callable[[Function], Function]:
+        """Declare the decorated function as a known mistake.
+
+        `message` continues a sentence that starts with the function's name. The mistake is named
+        when the student's results equal the decorated function's. Where two answers with the same
+        mistake give different results (random, iterative or unstable ones), pass `recognise`,
+        which must hold for every failed trial.
+        """
+
+        def declare(wrong: Function) -> Function:
+            self.mistakes.append(Mistake(id, message, lesson or self.lesson, wrong, recognise))
+            return wrong
+
+        return declare
+
+
+_declared: dict[str, Exercise] = {}
+
+
+def built_in_assignments() -> list[str]:
+    packages = pkgutil.iter_modules([str(Path(__file__).parents[1])])
+    return sorted(
+        (p.name for p in packages if p.ispkg and p.name != "framework"),
+        key=lambda name: (len(name), name),
+    )
+
+
+def exercises_of(assignment: str) -> tuple[Exercise, ...]:
+    """The `EXERCISES` of a built-in assignment, or of an instructor's module of that name."""
+    package = "helpers.exercises." if assignment in built_in_assignments() else ""
+    earlier = dict(_declared)
+    module = importlib.import_module(package + assignment)
+    if package:
+        _declared.update(earlier)  # An instructor's own exercise outranks a built-in namesake.
+    return tuple(module.EXERCISES)
+
+
+def find_exercise(name: str) -> Exercise | None:
+    for assignment in built_in_assignments():
+        if name in _declared:
+            break
+        exercises_of(assignment)
+    return _declared.get(name)

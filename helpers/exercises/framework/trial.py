@@ -1,0 +1,71 @@
+"""A trial is one case, what the student's function did with it, and whether that is right."""
+
+import copy
+from dataclasses import dataclass
+from typing import Any
+
+from helpers.exercises.framework.declaration import Case, Exercise
+from helpers.exercises.framework.judging import Wrong
+from helpers.exercises.framework.observing import Answer, CallFailed, Outcome
+
+
+@dataclass(frozen=True)
+class Trial:
+    """What a mistake's `recognise` function is shown."""
+
+    exercise: Exercise
+    case: Case
+    hidden: bool
+    outcome: Outcome
+    wrong: Wrong | None = None
+    remark: str | None = None
+
+    @property
+    def args(self) -> tuple[Any, ...]:
+        return self.case.args
+
+    @property
+    def result(self) -> Any:
+        """What the function returned, as plain data."""
+        return self.outcome.value
+
+    @property
+    def raised(self) -> str | None:
+        """The name of the exception that the function raised."""
+        return self.outcome.failure.type_name if self.outcome.failure else None
+
+    @property
+    def passed(self) -> bool:
+        return not (self.wrong or self.outcome.failure or self.outcome.borrowed)
+
+    def called(self, *names: str) -> bool:
+        """Whether the call ran a NumPy or SciPy function, written in Python, of such a name."""
+        wanted = {f"{library}.{name}" for library in ("numpy", "scipy") for name in names}
+        return not wanted.isdisjoint(self.outcome.called)
+
+    def right_for(self, *args: Any) -> bool:
+        """Whether the result would have been right for these arguments instead."""
+        return self.outcome.failure is None and is_right(self.exercise, self.result, args)
+
+
+def is_right(exercise: Exercise, result: Any, args: tuple[Any, ...]) -> bool:
+    try:
+        exercise.require_right(result, copy.deepcopy(args))
+    except (Wrong, CallFailed):
+        return False
+    return True
+
+
+def run_trial(
+    exercise: Exercise, answer: Answer, case: Case, hidden: bool, seconds: float
+) -> Trial:
+    outcome = answer.observe(case.args, seconds)
+    if outcome.failure or outcome.borrowed:
+        return Trial(exercise, case, hidden, outcome)
+    try:
+        remark = exercise.require_right(outcome.value, copy.deepcopy(case.args))
+    except Wrong as wrong:
+        return Trial(exercise, case, hidden, outcome, wrong)
+    except CallFailed as failed:
+        return Trial(exercise, case, hidden, failed.outcome)
+    return Trial(exercise, case, hidden, outcome, remark=remark)

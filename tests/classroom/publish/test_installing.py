@@ -1,0 +1,106 @@
+"""New environments outside the checkout: a wheel, a git URL, a handout and a Gradescope bundle."""
+
+import json
+import os
+import random
+import shutil
+import subprocess
+import sys
+import zipfile
+
+import pytest
+
+from classroom.course.notebooks import notebook_bytes, read_notebook
+from classroom.grading.run import grade
+from tests.classroom.courses import marks_of, run, submit
+
+pytestmark = pytest.mark.slow
+
+
+def call(folder, *command):
+    """As from a new terminal, in which the checkout's environment is not active."""
+    path = [part for part in os.environ["PATH"].split(os.pathsep) if sys.prefix not in part]
+    environment = os.environ | {"PATH": os.pathsep.join(path), "PIP_COMPILE": "false"}
+    environment["TMPDIR"] = str(folder)
+    done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def execute(programs, notebook):
+    call(notebook.parent, programs / "jupyter", "execute", "--inplace", notebook)
+    return [
+        output for cell in read_notebook(notebook)["cells"] for output in cell.get("outputs", [])
+    ]
+
+
+@pytest.mark.parametrize("origin", ["wheel", "git"])
+def test_an_installed_course_works(origin, repository, tmp_path):
+    if origin == "wheel":
+        call(tmp_path, sys.executable, "-m", "pip", "wheel", "--no-deps", repository)
+        (requirement,) = tmp_path.glob("*.whl")
+    else:
+        requirement = f"git+{repository.as_uri()}"
+    call(tmp_path, sys.executable, "-m", "venv", "env")
+    programs = tmp_path / "env" / "bin"
+    call(tmp_path, programs / "pip", "install", requirement)
+
+    call(tmp_path, programs / "mlcourse", "init", "my course")
+    outputs = execute(programs, tmp_path / "my course" / "course" / "02-linear-regression.ipynb")
+    assert sum("image/png" in output.get("data", {}) for output in outputs) >= 6
+    assert "sum-for-mean" in call(tmp_path, programs / "mlcourse", "demo")
+
+    # The package holds a copy of the model answers, inside a folder that submissions may read.
+    (model,) = (tmp_path / "env").glob("**/shipped/source/ps1/ps1.ipynb")
+    work = read_notebook(tmp_path / "my course" / "release" / "ps1" / "ps1.ipynb")
+    next(c for c in work["cells"] if c["id"] == "mse")["source"] = f"open({str(model)!r})"
+    folder = tmp_path / "my course" / "submitted" / "nosy" / "ps1"
+    folder.mkdir(parents=True)
+    (folder / "ps1.ipynb").write_bytes(notebook_bytes(work))
+    call(tmp_path / "my course", programs / "mlcourse", "grade", "ps1")
+    assert "PermissionError" in (tmp_path / "my course/autograded/nosy/ps1/ps1.ipynb").read_text()
+
+
+def test_a_student_installs_a_handout_with_one_command(course, paper, tmp_path):
+    run(course, "mlcourse", "handout", "ps1")
+    (archive,) = (course.root / "handouts").iterdir()
+    shutil.unpack_archive(archive, tmp_path)
+    folder = tmp_path / archive.stem
+    call(folder, sys.executable, "start.py", "--install-only")
+    programs = folder / ".venv" / "bin"
+
+    every_module = (
+        "import helpers, importlib, importlib.util, pkgutil\n"
+        "for module in pkgutil.walk_packages(helpers.__path__, 'helpers.'):\n"
+        "    importlib.import_module(module.name)\n"
+        "print(importlib.util.find_spec('classroom'), helpers.__file__)"
+    )
+    assert call(tmp_path, programs / "python", "-c", every_module).startswith(f"None {folder}")
+    # Lecture 10 uses the most libraries.
+    assert execute(programs, folder / "course" / "10-the-learners-job.ipynb")
+    assignment = folder / "release" / "ps1" / "ps1.ipynb"
+    assignment.write_bytes(notebook_bytes(paper.filled_in(paper.model)))
+    assert "17 of 17 points on the visible cases" in str(execute(programs, assignment)[-1])
+
+
+def test_the_gradescope_bundle_gives_the_same_points(course, paper, tmp_path):
+    run(course, "mlcourse", "gradescope", "ps1")
+    root = tmp_path / "autograder"
+    with zipfile.ZipFile(course.root / "gradescope" / "ps1.zip") as bundle:
+        bundle.extractall(root / "source")
+    shutil.copy(root / "source" / "run_autograder", root)
+    call(tmp_path, "bash", root / "source" / "setup.sh")
+
+    def results(content):
+        (root / "submission").mkdir(exist_ok=True)
+        (root / "submission" / "ps1 (1).ipynb").write_bytes(content)
+        call(tmp_path, "bash", root / "run_autograder")
+        return json.loads((root / "results" / "results.json").read_text())
+
+    work = notebook_bytes(paper.attempt(random.Random(2), skill=0.5))
+    submit(course, "ann", work)
+    grade(course, "ps1")
+    ours = [(c.name, c.points, c.max_points) for c in marks_of(course)["ann"].cells if c.autograded]
+    assert [(t["name"], t["score"], t["max_score"]) for t in results(work)["tests"]] == ours
+    assert 0 < sum(points for _, points, _ in ours) < 17
+    assert "could not be graded" in results(work[:900])["output"]

@@ -1,0 +1,106 @@
+"""Stock nbgrader's commands work in a course folder, and give the same points as our grader."""
+
+import csv
+import html
+import json
+import random
+import shutil
+
+import pytest
+
+from classroom.course.folder import Course
+from classroom.course.notebooks import is_test, read_notebook
+from classroom.grading.run import grade
+from classroom.publish.new_course import init_course
+from classroom.simulation.students import Paper
+from tests.classroom.courses import copy_course, marks_of, run, submit
+from tests.classroom.secrets import leaks_in
+from tests.exercises.harness import ASSIGNMENTS
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture
+def fresh(tmp_path):
+    """As a fresh clone: `release/` is there, and no gradebook."""
+    init_course(tmp_path / "course")
+    return Course.at(tmp_path / "course")
+
+
+def test_from_release_to_export_with_stock_commands_alone(fresh, paper):
+    def nbgrader(*args):
+        return run(fresh, "nbgrader", *args).stdout
+
+    committed = (fresh.release / "ps1" / "ps1.ipynb").read_bytes()
+    nbgrader("generate_assignment", "ps1")
+    assert (fresh.release / "ps1" / "ps1.ipynb").read_bytes() == committed
+    assert marks_of(fresh) == {}
+    assert "Success" in nbgrader("validate", "source/ps1/ps1.ipynb")
+    nbgrader("release_assignment", "ps1")
+    nbgrader("fetch_assignment", "ps1")
+    assert "VALIDATION FAILED ON 11 CELL(S)" in nbgrader("validate", "ps1/ps1.ipynb")
+
+    answers = paper.model | {"mae": paper.mistakes["mae"]["sum-for-mean"], "rmse": "rmse = ("}
+    answers |= {"which_score": "<script>alert(1)</script>"}
+    (fresh.root / "ps1" / "ps1.ipynb").write_text(json.dumps(paper.filled_in(answers)))
+    nbgrader("submit", "ps1")
+    nbgrader("collect", "ps1")
+    nbgrader("autograde", "ps1")
+    ((student, mark),) = marks_of(fresh).items()
+    assert (mark.points, mark.cells[2].mistake) == (15, "sum-for-mean")
+
+    nbgrader("generate_feedback", "ps1")
+    page = (fresh.feedback / student / "ps1" / "ps1.html").read_text()
+    assert "does not divide by their number" in page and "<script>alert" not in page
+    assert leaks_in(html.unescape(page), "ps1", answers=False) == []
+
+    submit(fresh, "cut-off", b'{"cells": [')
+    # The exchange adds these two to every submission.
+    submit(fresh, "cut-off", b"2027-03-01 12:00:00 UTC", "timestamp.txt")
+    submit(fresh, "cut-off", b"0123456789abcdef", "submission_secret.txt")
+    grade(fresh, "ps1")
+    run(fresh, "mlcourse", "feedback", "ps1")
+    nbgrader("release_feedback", "ps1")
+    assert len(list(fresh.root.glob("exchange/mlcourse/feedback/*.html"))) == 2
+    nbgrader("fetch_feedback", "ps1")
+    (fetched,) = (fresh.root / "ps1" / "feedback").glob("*/ps1.html")
+    assert "Where points were lost" in fetched.read_text()
+
+    nbgrader("export")
+    with (fresh.root / "grades.csv").open() as file:
+        scores = {row["student_id"]: row["score"] for row in csv.DictReader(file)}
+    assert scores == {student: "15.0", "cut-off": ""}
+
+
+@pytest.mark.parametrize("assignment", ASSIGNMENTS)
+def test_both_graders_give_the_same_points_cell_for_cell(fresh, assignment, tmp_path):
+    paper = Paper(fresh.root, assignment)
+    file = f"{assignment}.ipynb"
+    submit(fresh, "model", paper.filled_in(paper.model), file, assignment)
+    submit(fresh, "mixed", paper.attempt(random.Random(1), skill=0.4), file, assignment)
+    ours = copy_course(fresh, tmp_path / "ours")
+
+    run(fresh, "nbgrader", "autograde", assignment)  # With no generate_assignment before it.
+    grade(ours, assignment)
+
+    def results(course):
+        marks = marks_of(course, assignment).items()
+        return {
+            s: [(c.cell, c.points, c.mistake, c.awaits_person) for c in m.cells] for s, m in marks
+        }
+
+    assert results(ours) == results(fresh)
+    model, mixed = (marks_of(ours, assignment)[student] for student in ("model", "mixed"))
+    assert all(cell.points == cell.max_points for cell in model.cells if cell.autograded)
+    assert model.notes == mixed.notes == []
+
+    # Stock nbgrader ran every cell, so this also shows that the model answers drive the story.
+    cells = read_notebook(fresh.autograded / "model" / assignment / file)["cells"]
+    outputs = [output for cell in cells if not is_test(cell) for output in cell.get("outputs", [])]
+    assert [o for o in outputs if o["output_type"] == "error" or o.get("name") == "stderr"] == []
+    assert "waits for" not in str(outputs) and "not written yet" not in str(outputs)
+
+    shutil.rmtree(ours.submitted / "model")
+    run(ours, "mlcourse", "feedback", assignment)
+    page = (ours.feedback / "mixed" / assignment / f"{assignment}.html").read_text()
+    assert leaks_in(html.unescape(page), assignment, answers=False) == []
