@@ -1,6 +1,7 @@
 """Settings for stock `nbgrader` and for `mlcourse`. Run both from this folder."""
 
 from pathlib import Path
+from urllib.parse import quote
 
 c = get_config()  # noqa: F821
 root = Path(__file__).resolve().parent
@@ -28,25 +29,26 @@ c.Grader.processes = 0
 c.Grader.output_megabytes = 2
 c.Grader.submission_megabytes = 100
 
+# Windows and macOS cannot confine submissions. False lets them run there with your own rights.
+c.Sandbox.required = True
+
 # The rest adapts stock nbgrader to this course.
 
-# A fresh clone has release/ but no gradebook, so generate_assignment would skip every assignment
-# without registering it. Forcing it is safe until work is graded; after that, autograde registers.
-c.GenerateAssignment.force = not any(root.glob("autograded/*/*"))
-c.Autograde.pre_convert_hook = "classroom.stock.register_if_missing"
+# nbgrader would read a ? or % in this folder's name as part of the database's address.
+c.CourseDirectory.db_url = "sqlite:///" + quote(str(root / "gradebook.db"))
+
+# nbgrader's commands and formgrader's buttons go through mlcourse.
+c.GenerateAssignment.exporter_class = "classroom.stock.Release"
+c.ExchangeFactory.release_assignment = "classroom.stock.ReleaseBlank"
+c.ExchangeFactory.collect = "classroom.stock.Collect"
+c.Autograde.exporter_class = "classroom.stock.Grade"
+c.GenerateFeedback.exporter_class = "classroom.stock.Feedback"
+c.ExportApp.plugin_class = "classroom.stock.ExportWithoutFalseZeros"
+c.HTMLExporter.preprocessors = ["classroom.stock.MakeHarmless"]
 
 # Rubrics stand in the locked cell of their question, where formgrader shows them to the marker.
 c.ClearMarkScheme.enforce_metadata = False
 
-# A skipped test cell has no output, which nbgrader takes for full marks.
+# For `nbgrader validate`. A skipped test cell has no output, which nbgrader takes for full marks.
 c.Execute.skip_cells_with_tag = ""
 c.Execute.timeout = 120
-
-c.HTMLExporter.preprocessors = ["classroom.stock.MakeHarmless"]
-c.GenerateFeedback.preprocessors = [
-    "nbgrader.preprocessors.GetGrades",
-    "classroom.stock.HideSecrets",
-    "nbconvert.preprocessors.CSSHTMLHeaderPreprocessor",
-]
-c.AssignLatePenalties.plugin_class = "classroom.stock.LatePenalty"
-c.ExportApp.plugin_class = "classroom.stock.ExportWithoutFalseZeros"

@@ -9,7 +9,8 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from benchmarks.grading import new_course, timed
+from benchmarks.grading import PLAIN_CONFIGURATION, new_course, timed
+from classroom.course.folder import CONFIG_FILE
 
 CLASS_SIZE = 200
 
@@ -20,6 +21,8 @@ def main() -> None:
         timed(course.root, "mlcourse", "grade", "ps1")
         print("| Command | Pages | Seconds |\n| --- | --- | --- |")
         for command in (("mlcourse", "feedback"), ("nbgrader", "generate_feedback")):
+            if command[0] == "nbgrader":
+                (course.root / CONFIG_FILE).write_text(PLAIN_CONFIGURATION)
             seconds = timed(course.root, *command, "ps1")[0]
             pages = len(list(course.feedback.glob("*/ps1/ps1.html")))
             print(f"| `{' '.join(command)}` | {pages} | {seconds:.1f} |", flush=True)

@@ -2,15 +2,14 @@
 
     python -m benchmarks.grading [ASSIGNMENT ...] [--scaling]
 
-Stock nbgrader grades the first 10 submissions. Its time for 100 is scaled from that, with its
-start-up counted once. The floor only forks a warm process and runs the cells that grading runs.
+Stock nbgrader, under a plain configuration, grades the first 10 submissions. Its time for 100 is
+scaled from that, with its start-up counted once. The floor only forks a warm process and runs the
+cells that grading runs.
 """
 
 import argparse
-import json
 import os
 import shutil
-import subprocess
 import sys
 import tempfile
 import time
@@ -18,15 +17,22 @@ from pathlib import Path
 
 import psutil
 
-from classroom.course.folder import Course
+from classroom.course.folder import CONFIG_FILE, Course
 from classroom.course.notebooks import is_code, is_skipped, read_notebook
+from classroom.gradebook.reading import read_marks
 from classroom.publish.new_course import init_course
 from classroom.publish.release import release
 from classroom.simulation.students import hand_in, simulated_class
+from helpers.exercises.framework.lookup import built_in_assignments
 
 CLASS_SIZE = 100
 STOCK_SAMPLE = 10
 WORKERS = 2
+# Only what nbgrader needs to accept these notebooks and finish their slowest cell.
+PLAIN_CONFIGURATION = """c = get_config()
+c.ClearMarkScheme.enforce_metadata = False
+c.Execute.timeout = 120
+"""
 
 
 def timed(folder: Path, program: str, *args: str) -> tuple[float, float]:
@@ -68,21 +74,21 @@ def new_course(folder: Path, assignment: str, size: int) -> Course:
 def stock_seconds(course: Course, assignment: str) -> float:
     """Stock nbgrader's time for the whole class, and a check that its points equal ours."""
     folder = course.root.with_name("stock")
-    shutil.copytree(course.root, folder)
-    shutil.rmtree(folder / "autograded")
-    for student in course.submitters(assignment)[STOCK_SAMPLE:]:
-        shutil.rmtree(folder / "submitted" / student)
+    shutil.copytree(course.source / assignment, folder / "source" / assignment)
+    (folder / CONFIG_FILE).write_text(PLAIN_CONFIGURATION)
+    for student in course.submitters(assignment)[:STOCK_SAMPLE]:
+        shutil.copytree(course.submitted / student, folder / "submitted" / student)
+    timed(folder, "nbgrader", "generate_assignment", assignment)
     sample = timed(folder, "nbgrader", "autograde", assignment)[0]
     start_up = timed(folder, "nbgrader", "autograde", assignment)[0]  # Now it skips them all.
-    if _points(folder, assignment) != _points(course.root, assignment):
+    if _points(Course.at(folder), assignment) != _points(course, assignment):
         raise RuntimeError(f"The graders disagree on {assignment}.")
     return start_up + (sample - start_up) * CLASS_SIZE / STOCK_SAMPLE
 
 
-def _points(folder: Path, assignment: str) -> list[list[float]]:
-    command = [sys.executable, "-m", "classroom", "marks", assignment, "--json"]
-    marks = json.loads(subprocess.check_output(command, cwd=folder))[:STOCK_SAMPLE]
-    return [[result["points"] for result in mark["exercises"].values()] for mark in marks]
+def _points(course: Course, assignment: str) -> list[list[float | None]]:
+    marks = read_marks(course, assignment)[:STOCK_SAMPLE]
+    return [[cell.points for cell in mark.cells if cell.autograded] for mark in marks]
 
 
 def floor_seconds(course: Course, assignment: str) -> float:
@@ -131,7 +137,7 @@ def scaling(scratch: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("assignments", nargs="*", default=[f"ps{number}" for number in range(1, 7)])
+    parser.add_argument("assignments", nargs="*", default=built_in_assignments())
     parser.add_argument("--scaling", action="store_true", help="100 against 1,000 submissions")
     options = parser.parse_args()
     if options.scaling:

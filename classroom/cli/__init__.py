@@ -5,10 +5,18 @@ from typing import Any
 
 import typer
 
-from classroom.cli import grading, intake, publish, reports
-from classroom.cli import setup as commands
+from classroom.cli import (
+    deadlines,
+    decisions,
+    demo,
+    export,
+    grading,
+    intake,
+    publish,
+    reports,
+    setup,
+)
 from classroom.cli.console import err, printable
-from classroom.cli.export import export
 from classroom.course.errors import CourseError
 
 app = typer.Typer(
@@ -19,11 +27,12 @@ app = typer.Typer(
 )
 
 _PANELS: dict[str, list[Any]] = {
-    "Start": [commands.init, commands.demo, commands.data],
+    "Start": [setup.init, reports.status, demo.demo, setup.data],
     "Hand out": [publish.release, publish.handout, publish.site, publish.gradescope],
-    "Take in": [intake.roster, intake.due, intake.extend, intake.collect, intake.received],
-    "Grade": [grading.grade, grading.marks, grading.waive],
-    "Give back": [export, reports.feedback, reports.report],
+    "Take in": [intake.roster, intake.collect, deadlines.due, deadlines.extend, deadlines.received],
+    "Grade": [grading.grade, reports.marks, grading.waive],
+    "Decide": [decisions.withdraw, decisions.excuse, decisions.choose, decisions.drop],
+    "Give back": [export.export, reports.feedback, reports.report],
 }
 for panel, functions in _PANELS.items():
     for function in functions:

@@ -1,19 +1,15 @@
 """The terminal. Markup is off, so that a name such as "[bold]" is printed as it is."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Annotated
 
-import typer
 from rich.console import Console
 
 out = Console(markup=False, highlight=False, emoji=False)
 err = Console(markup=False, highlight=False, emoji=False, stderr=True)
 
-AssignmentName = Annotated[
-    str, typer.Argument(metavar="ASSIGNMENT", help="A folder of source/, such as ps1.")
-]
+NAMES_LISTED = 20
 
 
 def printable(text: object) -> str:
@@ -23,6 +19,13 @@ def printable(text: object) -> str:
 
 def say(text: object = "", style: str | None = None) -> None:
     out.print(printable(text), style=style, soft_wrap=True)
+
+
+def say_names(lead: str, students: Sequence[str], style: str | None = None) -> None:
+    if students:
+        more = len(students) - NAMES_LISTED
+        names = ", ".join(students[:NAMES_LISTED]) + (f" and {more} more" if more > 0 else "")
+        say(f"  {lead}: {names}", style=style)
 
 
 @contextmanager

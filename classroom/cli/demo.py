@@ -5,51 +5,62 @@ import shlex
 import tempfile
 from pathlib import Path
 
-from classroom.cli import app
+import typer
+
 from classroom.cli.console import say
-from classroom.publish.new_course import init_course
-from classroom.simulation.downloads import write_canvas_sheet, write_canvas_zip
-from classroom.simulation.students import simulated_class
 
-CLASS_SIZE = 16
-PS1_POINTS = 24
-
-_TERM = (
-    ("Load the class from Canvas's gradebook.", "roster downloads/gradebook.csv"),
-    ("Check the model answers, and write the students' version.", "release ps1"),
-    ("Pack it with the lectures.", "handout ps1"),
-    ("A week later, take in Canvas's download.", "collect ps1 downloads/submissions.zip"),
-    ("One student's endless loop will use up its 5 seconds.", "grade ps1"),
-    ("", "marks ps1"),
-    ("", "feedback ps1"),
-    ("", "report ps1"),
-    (
-        "Nobody has marked the written answers, so this needs --partial.",
-        "export ps1 --to canvas --sheet downloads/gradebook.csv --partial",
-    ),
-)
+_SHEET = "--to canvas --sheet downloads/gradebook.csv"
 
 
-def play_term() -> None:
+def demo(context: typer.Context) -> None:
+    """Play a term with a simulated class, in a new scratch folder."""
+    from classroom.publish.new_course import init_course
+    from classroom.simulation.term import CLASS_SIZE, SimulatedTerm
+
+    def run(command: str) -> None:
+        say(f"$ mlcourse {command}", style="bold cyan")
+        context.find_root().command.main(shlex.split(command), "mlcourse", standalone_mode=False)
+
+    def step(remark: str, *commands: str) -> None:
+        say(f"\n# {remark}", style="dim")
+        for command in (*commands, "status"):
+            run(command)
+
     folder = Path(tempfile.mkdtemp(prefix="mlcourse-demo-"))
     init_course(folder)
-    students = simulated_class(folder, "ps1", CLASS_SIZE, troubles=True)
-    write_canvas_sheet(folder / "downloads" / "gradebook.csv", students, {"ps1": PS1_POINTS})
-    write_canvas_zip(folder / "downloads" / "submissions.zip", students, "ps1")
+    term = SimulatedTerm(folder)
     say(f"A new course in {folder}, with {CLASS_SIZE} simulated students.")
-
     with contextlib.chdir(folder):
-        for remark, command in _TERM:
-            say()
-            if remark:
-                say(f"# {remark}", style="dim")
-            say(f"$ mlcourse {command}", style="bold cyan")
-            app(shlex.split(command), standalone_mode=False)
+        step("Load the class from Canvas's gradebook.", "roster downloads/gradebook.csv")
+        step(
+            "Check the model answers, and pack the students' version.", "release ps1", "handout ps1"
+        )
+        step("A week later, take in Canvas's download.", "collect ps1 downloads/submissions.zip")
+        step("One student's endless loop will use up its 5 seconds.", "grade ps1")
+        term.mark_written_answers()
+        step("A simulated marker has marked the written answers.", "marks ps1")
+        step(
+            f"{term.resubmitter} hands in again, with a new written answer.",
+            "collect ps1 downloads/resubmission.zip",
+        )
+        step("The mark for the earlier answer will no longer count.", "grade ps1")
+        term.mark_written_answers()
+        term.mend_a_hidden_test()
+        step("The marker has read it. Meanwhile the instructor has mended a hidden test.")
+        step(f"The mended test catches {term.caught}'s rmse.", "grade ps1")
+        step("Everyone gets the points of an exercise that was unfair.", "waive ps1 r2")
+        step(f"{term.withdrawn} takes their work back.", f"withdraw ps1 {term.withdrawn}")
+        step(
+            f"{term.unreadable}'s file was cut off by no fault of theirs.",
+            f"excuse ps1 {term.unreadable}",
+        )
+        step("Write the pages for the students and for the class.", "feedback ps1", "report ps1")
+        step("Write the file that Canvas imports.", f"export ps1 {_SHEET}")
 
-    student = students[2].id
+    page = folder / "feedback" / term.caught / "ps1" / "ps1.html"
     say("\nWhere to look", style="bold")
     say(f"  the class report   {(folder / 'reports' / 'ps1.html').as_uri()}")
-    say(f"  a feedback page    {(folder / 'feedback' / student / 'ps1' / 'ps1.html').as_uri()}")
+    say(f"  a feedback page    {page.as_uri()}")
     say(f"  graded notebooks   {folder / 'autograded'}")
     say(f"  the Canvas upload  {folder / 'exports'}")
     say(f"  formgrader         run `jupyter lab` in {folder}, then Nbgrader > Formgrader")

@@ -6,8 +6,10 @@ from typing import Annotated
 
 import typer
 
+from classroom.cli.arguments import Encoding, this_course
 from classroom.cli.console import say
 from classroom.course.errors import CourseError
+from classroom.course.wording import counted
 
 
 class _Target(StrEnum):
@@ -22,14 +24,16 @@ def export(
     ] = None,
     to: Annotated[_Target, typer.Option(case_sensitive=False, help="What reads it.")] = _Target.csv,
     sheet: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="The LMS's own download, to fill in.")
+        Path | None,
+        typer.Option(metavar="FILE", help="The LMS's own download: who is who, and each maximum."),
     ] = None,
+    encoding: Encoding = None,
     output: Annotated[
         Path | None, typer.Option(metavar="FILE", help="A file in exports/ by default.")
     ] = None,
     whole_term: Annotated[bool, typer.Option("--all", help="Every assignment so far.")] = False,
     partial: Annotated[
-        bool, typer.Option("--partial", help="Export although answers await marking.")
+        bool, typer.Option("--partial", help="Export although marks await a person.")
     ] = False,
     column: Annotated[
         list[str] | None,
@@ -39,22 +43,25 @@ def export(
         bool, typer.Option("--no-scale", help="Do not scale points to the sheet's maximum.")
     ] = False,
 ) -> None:
-    """Write a grade file. Failed and missing work stays blank."""
-    from classroom.course.folder import Course
+    """Write a grade file with the marks that are final."""
+    from classroom.lms.sheets import read_sheet
     from classroom.reports import export as exporting
 
     if not assignment and not whole_term:
         raise CourseError("Name an assignment, or give --all for the term.")
     done = exporting.export(
-        Course.here(),
+        this_course(),
         None if whole_term else assignment,
         to.value,
-        sheet=sheet,
+        sheet=read_sheet(sheet, encoding) if sheet else None,
         output=output,
         partial=partial,
         columns=column or (),
         scale=not no_scale,
     )
-    say(f"Wrote {done.written} grades to {done.path}.", style="bold")
+    for path, count in done.files.items():
+        say(f"Wrote {counted(count, 'grade')} to {path}.", style="bold")
+    if not done.files:
+        say("There is no grade to export, so nothing was written.", style="bold")
     for note in done.notes:
         say(f"  {note}")

@@ -1,11 +1,18 @@
-"""The commands that grade and show marks."""
+"""The commands that grade."""
 
-import json
-from typing import Annotated
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from classroom.cli.console import AssignmentName, progress, say
+from classroom.cli.arguments import AssignmentName, Students, Undo, this_course
+from classroom.cli.console import progress, say
+from classroom.course.errors import CourseError
+from classroom.course.wording import counted
+
+if TYPE_CHECKING:
+    from classroom.course.folder import Course
+    from classroom.grading.run import Run
 
 Jobs = Annotated[
     int | None, typer.Option("--jobs", "-j", min=1, help="Workers; one a core by default.")
@@ -22,65 +29,81 @@ NoSandbox = Annotated[
 def grade(
     assignment: AssignmentName,
     jobs: Jobs = None,
-    student: Annotated[
-        list[str] | None, typer.Option(help="Only this student; repeatable.")
-    ] = None,
+    student: Students = None,
     force: Annotated[bool, typer.Option("--force", help="Regrade unchanged work too.")] = False,
     no_sandbox: NoSandbox = False,
 ) -> None:
     """Grade new and changed work in submitted/."""
-    from classroom.cli.mark_tables import show_summary
-    from classroom.course.folder import Course
-    from classroom.gradebook.marks import read_marks
-    from classroom.grading import run
-
-    course = Course.here()
-    with progress("Grading") as on_progress:
-        done = run.grade(
-            course,
-            assignment,
-            jobs=jobs,
-            students=student or (),
-            force=force,
-            sandbox=not no_sandbox,
-            on_progress=on_progress,
-        )
-    if done.released:
-        say(f"Released {assignment} first, since the gradebook did not have it as it is now.")
-    if not done.graded and not done.unchanged:
-        say(f"There is no work in submitted/. Run `mlcourse collect {assignment}` first.")
-    else:
-        say(f"Ran {len(done.graded)} submissions and skipped {len(done.unchanged)} unchanged.")
-    show_summary(read_marks(course, assignment))
-
-
-def marks(
-    assignment: AssignmentName,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON instead.")] = False,
-) -> None:
-    """Show each student's points and named mistakes."""
-    from classroom.cli.mark_tables import show_marks
-    from classroom.course.folder import Course
-    from classroom.gradebook.marks import read_marks
-
-    found = read_marks(Course.here(), assignment)
-    if as_json:
-        print(json.dumps([mark.to_json() for mark in found], indent=1))
-    else:
-        show_marks(assignment, found)
+    students = student or ()
+    grade_class(
+        this_course(), assignment, jobs=jobs, students=students, force=force, no_sandbox=no_sandbox
+    )
 
 
 def waive(
     assignment: AssignmentName,
     exercise: Annotated[str, typer.Argument(help="A function's name, or a graded cell's id.")],
-    undo: Annotated[bool, typer.Option("--undo", help="Grade it normally again.")] = False,
+    undo: Undo = False,
     jobs: Jobs = None,
     no_sandbox: NoSandbox = False,
 ) -> None:
     """Give everyone who handed in full points for a faulty exercise, and regrade."""
-    from classroom.course.folder import Course
-    from classroom.grading import run
+    from classroom.course.assignment import assignment_of
+    from classroom.gradebook.assignments import set_waived
+    from classroom.gradebook.opening import open_gradebook
+    from classroom.grading.job import use_sandbox
 
-    run.require_platform(sandbox=not no_sandbox)
-    run.waive(Course.here(), assignment, exercise, undo)
-    grade(assignment, jobs=jobs, no_sandbox=no_sandbox)
+    course = this_course()
+    use_sandbox(course, no_sandbox)
+    cell_id = assignment_of(course, assignment).graded_cell(exercise)
+    with course.locked():
+        with open_gradebook(course) as book:
+            set_waived(book, assignment, cell_id, not undo)
+            book.commit()
+        grade_class(course, assignment, jobs=jobs, no_sandbox=no_sandbox)
+
+
+def grade_class(
+    course: "Course",
+    name: str,
+    *,
+    jobs: int | None = None,
+    students: Sequence[str] = (),
+    force: bool = False,
+    no_sandbox: bool = False,
+) -> "Run":
+    from classroom.cli.mark_tables import show_summary
+    from classroom.course.assignment import assignment_of
+    from classroom.gradebook.opening import open_gradebook
+    from classroom.gradebook.reading import copy_lateness
+    from classroom.grading import run
+    from classroom.grading.job import new_job, use_sandbox
+    from classroom.publish.release import current_templates
+
+    assignment, sandbox = assignment_of(course, name), use_sandbox(course, no_sandbox)
+    for student in sorted(set(students) - set(course.submitters(name))):
+        raise CourseError(f"There is no folder {course.submitted / student / name}.")
+    with course.locked(), open_gradebook(course) as book:
+        templates, is_new = current_templates(course, book, assignment)
+        if is_new:
+            say(f"The model answers of {name}, as it is now, earn full marks.")
+        job = new_job(course, book, assignment, templates, sandbox)
+        with progress("Grading") as on_progress:
+            done = run.grade(
+                course,
+                book,
+                job,
+                jobs=jobs,
+                students=students,
+                force=force,
+                on_progress=on_progress,
+            )
+        marks = copy_lateness(course, book, name)
+    if course.submitters(name):
+        say(
+            f"Ran {counted(len(done.graded), 'submission')} and skipped {len(done.unchanged)} unchanged."
+        )
+    else:
+        say(f"There is no work in submitted/. Run `mlcourse collect {name}` first.")
+    show_summary(name, marks)
+    return done

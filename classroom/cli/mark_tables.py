@@ -1,29 +1,74 @@
 """Marks in the terminal."""
 
 from collections.abc import Sequence
+from datetime import UTC, datetime, tzinfo
 
 from rich import box
 from rich.table import Table
 
-from classroom.cli.console import out, printable, say
+from classroom.cli.console import NAMES_LISTED, out, printable, say, say_names
+from classroom.course.times import show_time
 from classroom.gradebook.marks import Mark
+from classroom.gradebook.standing import Awaits, Standing
+from classroom.reports.progress import Progress, Step, step_for
 
-NAMES_LISTED = 20
+_STYLES = {Standing.FAILED: "red", Standing.OUTDATED: "yellow"}
+
+
+def show_term(term: Sequence[Progress], step: Step | None, zone: tzinfo | None) -> None:
+    table = Table(
+        box=box.SIMPLE_HEAD,
+        pad_edge=False,
+        show_edge=False,
+        collapse_padding=True,
+        padding=(0, 1, 0, 0),
+    )
+    table.add_column("", overflow="fold")
+    for standing in Standing:
+        table.add_column(standing, justify="right", no_wrap=True)
+    table.add_column("next", overflow="fold")
+    for row in term:
+        counts = [str(row.counts[standing] or "·") if row.is_begun else "" for standing in Standing]
+        command = row.next.command.removeprefix("mlcourse ") if row.next else "done"
+        table.add_row(printable(row.assignment), *counts, printable(command))
+    out.print(table)
+    say()
+    for row in term:
+        if row.due and row.due > datetime.now(UTC).replace(tzinfo=None):
+            say(f"{row.assignment} is due on {show_time(row.due, zone)}.")
+    _show_step(step)
+    if step is None:
+        say("Every mark is final, and has been returned and exported.")
+
+
+def show_next(assignment: str, marks: Sequence[Mark]) -> None:
+    _show_step(step_for(assignment, marks))
+
+
+def _show_step(step: Step | None) -> None:
+    if step:
+        say(f"Next: `{step.command}`", style="bold")
+        say(f"  {step.why[0].upper()}{step.why[1:]}.")
 
 
 def show_marks(assignment: str, marks: Sequence[Mark]) -> None:
     table = Table(title=assignment, box=box.SIMPLE_HEAD, title_justify="left", pad_edge=False)
     table.add_column("student", overflow="fold")
-    table.add_column("status", no_wrap=True)
+    table.add_column("standing", no_wrap=True)
     table.add_column("points", justify="right", no_wrap=True)
     table.add_column("to mark", justify="right")
     table.add_column("lost on, and notes", overflow="fold")
     for mark in marks:
         points = "" if mark.points is None else f"{mark.points:g} / {mark.max_points:g}"
-        details = printable("\n".join([*_losses(mark), *mark.notes]))
-        row = (printable(mark.student), mark.status, points, str(len(mark.unmarked) or ""), details)
-        table.add_row(*row, style="red" if mark.status == "failed" else None)
+        points = points if mark.is_current or not points else f"was {mark.points:g}"
+        lines = [*(_losses(mark) if mark.is_current else []), *mark.notes]
+        if mark.awaits != Awaits.MARKING and mark.standing not in (Standing.FINAL, Standing.FAILED):
+            lines.insert(0, mark.ruling.reason)
+        to_mark = str(len(mark.unmarked) or "") if mark.is_current else ""
+        row = printable(mark.student), mark.standing, points, to_mark, printable("\n".join(lines))
+        table.add_row(*row, style=_STYLES.get(mark.standing))
     out.print(table)
+    show_next(assignment, marks)
 
 
 def _losses(mark: Mark) -> list[str]:
@@ -38,11 +83,11 @@ def _losses(mark: Mark) -> list[str]:
     return lines
 
 
-def show_summary(marks: Sequence[Mark]) -> None:
-    graded = [mark for mark in marks if mark.status == "graded"]
+def show_summary(assignment: str, marks: Sequence[Mark]) -> None:
+    graded = [mark for mark in marks if mark.is_current]
     repaired = [mark for mark in graded if mark.notes]
-    failed = [mark for mark in marks if mark.status == "failed"]
-    missing = [mark.student for mark in marks if mark.status == "missing"]
+    failed = [mark for mark in marks if mark.standing == Standing.FAILED]
+    missing = [mark.student for mark in marks if mark.standing == Standing.MISSING]
     say(
         f"{len(graded)} graded ({len(repaired)} of them repaired or with notes), "
         f"{len(failed)} failed, {len(missing)} missing.",
@@ -54,10 +99,6 @@ def show_summary(marks: Sequence[Mark]) -> None:
         say(f"  repaired  {len(repaired) - NAMES_LISTED} more; `mlcourse marks` lists them all.")
     for mark in failed:
         say(f"  failed    {mark.student}: {' '.join(mark.notes)}", style="red")
-    if missing:
-        say(
-            f"  missing   {', '.join(missing[:NAMES_LISTED])}"
-            + ", ..." * (len(missing) > NAMES_LISTED)
-        )
-    if waiting := sum(len(mark.unmarked) for mark in graded):
-        say(f"{waiting} answers await a person. In JupyterLab, open Nbgrader > Formgrader.")
+    for standing in (Standing.MISSING, Standing.OUTDATED, Standing.EXCUSED):
+        say_names(standing, [mark.student for mark in marks if mark.standing == standing])
+    show_next(assignment, marks)

@@ -1,10 +1,14 @@
 """The commands that hand the course out."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from classroom.cli.console import AssignmentName, progress, say
+from classroom.cli.arguments import AssignmentName, this_course
+from classroom.cli.console import progress, say
+
+if TYPE_CHECKING:
+    from classroom.course.folder import Course
 
 Assignments = Annotated[list[str] | None, typer.Argument(help="All, if none is named.")]
 LecturesOnly = Annotated[bool, typer.Option("--lectures-only", help="Leave every assignment out.")]
@@ -12,40 +16,38 @@ LecturesOnly = Annotated[bool, typer.Option("--lectures-only", help="Leave every
 
 def release(assignments: Assignments = None) -> None:
     """Check that the model answers earn full marks, then write the students' version."""
-    from classroom.course.folder import Course
     from classroom.publish.release import release as release_one
 
-    course = Course.here()
+    course = this_course()
     names = assignments or course.assignments()
     for name in names:
         course.require_assignment(name)
     for name in names:
-        release_one(course, name)
+        kept = release_one(course, name)
         say(f"{name}: the model answers earn full marks. Released to {course.release / name}.")
+        for path in kept:
+            say(f"  {path.name} had been changed there. That copy is now {path}.", style="yellow")
 
 
 def handout(assignments: Assignments = None, lectures_only: LecturesOnly = False) -> None:
     """Write a zip for students to handouts/: lectures, these assignments and helpers."""
-    from classroom.course.folder import Course
-    from classroom.publish.handout import released, write_handout
+    from classroom.publish.handout import write_handout
 
-    course = Course.here()
-    names = released(course, [] if lectures_only else assignments or None)
-    path = write_handout(course, names)
-    say(f"Wrote {path}, with {', '.join(['the lectures', *names])}.")
+    course = this_course()
+    versions = {} if lectures_only else _students_versions(course, assignments)
+    path = write_handout(course, versions)
+    say(f"Wrote {path}, with {', '.join(['the lectures', *versions])}.")
     say("Students unpack it and run `python3 start.py`.")
 
 
 def site(assignments: Assignments = None, lectures_only: LecturesOnly = False) -> None:
     """Build the lectures and these assignments as static pages in site/."""
-    from classroom.course.folder import Course
-    from classroom.publish.handout import released
     from classroom.publish.site import build_site
 
-    course = Course.here()
-    names = released(course, [] if lectures_only else assignments or None)
+    course = this_course()
+    versions = {} if lectures_only else _students_versions(course, assignments)
     with progress("Running notebooks") as on_progress:
-        index = build_site(course, names, on_progress)
+        index = build_site(course, versions, on_progress)
     say(f"Open {index}.")
 
 
@@ -59,8 +61,13 @@ def gradescope(
     ] = False,
 ) -> None:
     """Write an autograder bundle to gradescope/."""
-    from classroom.course.folder import Course
     from classroom.publish.gradescope import write_bundle
 
-    path = write_bundle(Course.here(), assignment, needs_sandbox=not no_sandbox)
+    path = write_bundle(this_course(), assignment, needs_sandbox=not no_sandbox)
     say(f"Wrote {path}. It holds the hidden tests: upload it to Gradescope and nowhere else.")
+
+
+def _students_versions(course: "Course", chosen: list[str] | None) -> dict[str, dict[str, bytes]]:
+    from classroom.publish.release import released_names, students_version
+
+    return {name: students_version(course, name) for name in chosen or released_names(course)}

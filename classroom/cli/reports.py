@@ -1,38 +1,84 @@
-"""The commands that write feedback pages and the class report."""
+"""The commands that show the term and its marks, and write feedback and the class report."""
 
-from classroom.cli.console import AssignmentName, progress, say
+import json
+from typing import Annotated
+
+import typer
+
+from classroom.cli.arguments import AssignmentName, Students, this_course
+from classroom.cli.console import progress, say, say_names
+from classroom.course.errors import CourseError
+from classroom.course.wording import counted
 
 
-def feedback(assignment: AssignmentName) -> None:
+def status() -> None:
+    """Show the term on one screen, and the next command to run."""
+    from classroom.cli.mark_tables import show_term
+    from classroom.course.zones import course_zone
+    from classroom.gradebook.opening import open_gradebook
+    from classroom.reports.progress import first_step, term_progress
+
+    course = this_course()
+    with open_gradebook(course) as book:
+        term = term_progress(course, book)
+        show_term(term, first_step(book, term), course_zone(course))
+
+
+def marks(
+    assignment: AssignmentName,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON instead.")] = False,
+) -> None:
+    """Show each student's standing, points and named mistakes."""
+    from classroom.cli.mark_tables import show_marks
+    from classroom.gradebook.reading import read_marks
+
+    found = read_marks(this_course(), assignment)
+    if as_json:
+        print(json.dumps([mark.to_json() for mark in found], indent=1))
+    else:
+        show_marks(assignment, found)
+
+
+def feedback(assignment: AssignmentName, student: Students = None) -> None:
     """Write each student's page to feedback/<student>/<assignment>/."""
-    from classroom.course.folder import Course
-    from classroom.gradebook.marks import read_marks
+    from classroom.cli.mark_tables import show_next
+    from classroom.course.assignment import assignment_of
+    from classroom.gradebook import sent
+    from classroom.gradebook.opening import open_gradebook
+    from classroom.gradebook.reading import read_marks
+    from classroom.gradebook.standing import Standing
     from classroom.reports.feedback import write_feedback
 
-    course = Course.here()
+    course, written = this_course(), []
     with course.locked(), progress("Writing") as on_progress:
-        marks = [mark for mark in read_marks(course, assignment) if mark.status != "missing"]
+        marks = [m for m in read_marks(course, assignment) if not student or m.student in student]
+        for unknown in sorted(set(student or ()) - {mark.student for mark in marks}):
+            raise CourseError(f"{unknown!r} is no student's id. `mlcourse roster` lists them.")
+        loaded = assignment_of(course, assignment)
         for done, mark in enumerate(marks, start=1):
-            write_feedback(course, assignment, mark)
+            written += [mark] if write_feedback(course, loaded, mark) else []
             on_progress(done, len(marks))
-    say(f"Wrote {len(marks)} pages to {course.feedback}.")
-    for words, concerned in [
-        ("say that the work could not be graded", [m for m in marks if m.status == "failed"]),
-        ("have answers that still await marking", [m for m in marks if m.unmarked]),
-        (f"are of older work: run `mlcourse grade {assignment}`", [m for m in marks if m.outdated]),
-    ]:
-        if concerned:
-            say(f"{len(concerned)} of them {words}.")
+        with open_gradebook(course) as book:
+            pages = {mark.student: sent.contents("feedback", mark) for mark in marks}
+            sent.note_sent(book, "feedback", assignment, pages)
+            book.commit()
+    say(f"Wrote {counted(len(written), 'page')} to {course.feedback}.")
+    for standing in Standing:
+        what = "Not final" if standing == Standing.UNMARKED else "With no points"
+        if standing != Standing.FINAL:
+            say_names(
+                f"{what} ({standing})", [m.student for m in written if m.standing == standing]
+            )
+    show_next(assignment, marks)
 
 
 def report(assignment: AssignmentName) -> None:
     """Write one page on the whole class to reports/."""
     from classroom.course.files import write_whole
-    from classroom.course.folder import Course
-    from classroom.gradebook.marks import read_marks
+    from classroom.gradebook.reading import read_marks
     from classroom.reports.class_report import class_report
 
-    course = Course.here()
+    course = this_course()
     path = course.root / "reports" / f"{assignment}.html"
     write_whole(path, class_report(course, assignment, read_marks(course, assignment)))
     say(f"Wrote {path}.")

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from classroom.cli.arguments import this_course
 from classroom.cli.console import say
 
 
@@ -16,14 +17,7 @@ def init(
 
     init_course(folder)
     say(f"The course is in {folder}. Keep it private: source/ holds the model answers.")
-    say("Next, from that folder: `jupyter lab course`, or `mlcourse release`.")
-
-
-def demo() -> None:
-    """Play a term with a simulated class, in a new scratch folder."""
-    from classroom.cli.demo import play_term
-
-    play_term()
+    say("Next, from that folder: `jupyter lab course`, or `mlcourse status`.")
 
 
 def data(
@@ -31,6 +25,5 @@ def data(
 ) -> None:
     """Download the published data sets into data/."""
     from classroom.cli.download import download_all
-    from classroom.course.folder import Course
 
-    download_all(Course.here().root / "data", force)
+    download_all(this_course().root / "data", force)

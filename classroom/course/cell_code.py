@@ -1,16 +1,17 @@
 """What a cell's code defines and reads, found without running it."""
 
 import ast
+import contextlib
 import re
-import textwrap
 import warnings
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
-_TIMING = re.compile(r"^([ \t]*)%time(?:it)?[ \t]+(?=\w)", re.MULTILINE)
-_MAGIC = re.compile(r"^([ \t]*)(?:\w+[ \t]*=[ \t]*)?[%!].*", re.MULTILINE)
+# These magics run their argument as ordinary code.
+_RUNNING_MAGICS = ("time", "timeit", "capture", "prun")
 _DEFINITION = re.compile(r"^(?:def[ \t]+(\w+)|(\w+)[ \t]*=[ \t]*lambda\b)", re.MULTILINE)
+_UNREADABLE = (SyntaxError, ValueError, RuntimeError, MemoryError)
 _OWN_SCOPE = (
     ast.FunctionDef,
     ast.ClassDef,
@@ -40,6 +41,7 @@ class Code:
     binds: frozenset[str] = frozenset()
     reads: frozenset[str] = frozenset()
     checked_name: str | None = None
+    modules: frozenset[str] = frozenset()
 
     @property
     def imports(self) -> list[Statement]:
@@ -58,14 +60,35 @@ def functions_defined(source: str) -> set[str]:
 
 @lru_cache(maxsize=256)
 def analyse(source: str) -> Code:
-    plain = textwrap.dedent(source)  # As IPython does.
-    for attempt in (source, _MAGIC.sub(r"\1pass", _TIMING.sub(r"\1", plain))):
+    with warnings.catch_warnings(action="ignore"), contextlib.suppress(*_UNREADABLE):
         try:
-            with warnings.catch_warnings(action="ignore"):
-                return _describe(ast.parse(attempt), attempt)
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
-            continue
+            return _describe(ast.parse(source), source)
+        except SyntaxError:
+            from IPython.core.inputtransformer2 import TransformerManager
+
+            python = TransformerManager().transform_cell(source)
+        tree = ast.parse(python)
+        if len(tree.body) == 1 and (body := _magic_code(tree.body[0], "run_cell_magic")):
+            return analyse(body)
+        return _describe(_WithoutTiming().visit(tree), python)
     return Code()
+
+
+def _magic_code(node: ast.stmt, method: str) -> str | None:
+    """The code inside a call such as `get_ipython().run_line_magic("time", "f(x)")`."""
+    match node:
+        case ast.Expr(
+            ast.Call(ast.Attribute(attr=attr), [ast.Constant(name), *_, ast.Constant(str(code))])
+        ) if attr == method and name in _RUNNING_MAGICS:
+            return code
+    return None
+
+
+class _WithoutTiming(ast.NodeTransformer):
+    def visit_Expr(self, node: ast.Expr) -> ast.AST | list[ast.stmt]:
+        with contextlib.suppress(SyntaxError):  # The magic has options of its own.
+            return ast.parse(_magic_code(node, "run_line_magic") or "").body or node
+        return node
 
 
 def _describe(tree: ast.Module, source: str) -> Code:
@@ -80,7 +103,9 @@ def _describe(tree: ast.Module, source: str) -> Code:
     match tree.body[-1:]:
         case [ast.Expr(ast.Call(func=ast.Name("check"), args=[ast.Name(name)]))]:
             checked_name = name
-    return Code(statements, frozenset(binds), frozenset(reads), checked_name)
+    modules = {a.name for node in tree.body if isinstance(node, ast.Import) for a in node.names}
+    modules |= {node.module or "" for node in tree.body if isinstance(node, ast.ImportFrom)}
+    return Code(statements, frozenset(binds), frozenset(reads), checked_name, frozenset(modules))
 
 
 def _statement(node: ast.stmt, lines: list[str]) -> Statement:

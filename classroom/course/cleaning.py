@@ -19,6 +19,13 @@ _TEX_WITH_MARKUP = re.compile(r"\\(?=href|unicode|style|class|cssId|require|mmlT
 _LINK_TO_ODD_SCHEME = re.compile(
     r"\](?=[(:][\s<>]*+(?!https?:|mailto:|attachment:|data:image/(?:png|jpeg|gif);)[\w+.\\-]*+[:&])"
 )
+# A picture from the web would tell its owner when, and from where, the work is marked. Any but a
+# pasted picture or a file beside the notebook becomes a link. A diagram can hold pictures too.
+_OUTSIDE_PICTURE = re.compile(
+    r"!(?=\[)(?!\[[^][\\`$<\n]{0,500}\]\("
+    r"(?:attachment:|data:image/(?:png|jpeg|gif);|(?:\./)?\w[\w%-]*+(?:[./][\w%-]++)*+[ )]))"
+)
+_DIAGRAM = re.compile(r"(?<=[`~]{3})([ \t]*+)(?=mermaid)", re.IGNORECASE)
 # Parsing HTML takes time by the square of its depth. A full pandas table has a third as many tags.
 _MOST_TAGS = 6000
 _IMAGE_TYPES = ("image/png", "image/jpeg")
@@ -27,6 +34,7 @@ _IMAGE_TYPES = ("image/png", "image/jpeg")
 def harmless_markdown(source: str) -> str:
     """Formgrader renders Markdown with any HTML in it, so the source itself must hold none."""
     source = _LINK_TO_ODD_SCHEME.sub("] ", _TAG_START.sub("< ", source))
+    source = _DIAGRAM.sub("text ", _OUTSIDE_PICTURE.sub("! ", source))
     return _TEX_WITH_MARKUP.sub(r"\\ ", source)
 
 

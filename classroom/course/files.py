@@ -1,7 +1,10 @@
-"""Writing that leaves either the old content or the new, never half of each."""
+"""Digests of files, and writing that leaves the old content or the new, never half of each."""
 
+import hashlib
+import os
 import shutil
 import uuid
+from collections.abc import Mapping
 from pathlib import Path
 
 
@@ -28,3 +31,22 @@ def swap_in(built: Path, destination: Path) -> None:
             previous.rename(destination)
         raise
     shutil.rmtree(previous, ignore_errors=True)
+
+
+def digest_of(files: Mapping[str, bytes]) -> str:
+    digest = hashlib.sha256()
+    for name in sorted(files):
+        digest.update(os.fsencode(name) + b"\0" + hashlib.sha256(files[name]).digest())
+    return digest.hexdigest()
+
+
+def numbered_folders(parent: Path) -> list[Path]:
+    """The folders 1, 2, 3 and so on, in that order."""
+    found = parent.iterdir() if parent.is_dir() else ()
+    return sorted((path for path in found if path.name.isdecimal()), key=lambda p: int(p.name))
+
+
+def next_numbered(parent: Path) -> Path:
+    """The first number after those in use. The folder itself is not made."""
+    parent.mkdir(parents=True, exist_ok=True)
+    return parent / str(max((int(path.name) for path in numbered_folders(parent)), default=0) + 1)

@@ -4,16 +4,20 @@ Nothing here imports nbgrader, which takes seconds.
 """
 
 import dataclasses
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
+from urllib.parse import quote
 
 import filelock
 from traitlets.config import Config, PyFileConfigLoader
 
 from classroom.course.errors import CourseError
+from classroom.course.limits import Limits
 
 CONFIG_FILE = "nbgrader_config.py"
 Settings = TypeVar("Settings")
@@ -23,6 +27,7 @@ Settings = TypeVar("Settings")
 class Course:
     root: Path
     config: Config
+    config_file: Path
 
     @classmethod
     def at(cls, folder: Path) -> "Course":
@@ -43,7 +48,7 @@ class Course:
                 f"{CONFIG_FILE} sets CourseDirectory.directory_structure. mlcourse works only with "
                 "nbgrader's usual layout, <step>/<student>/<assignment>."
             )
-        return cls(root / config.CourseDirectory.get("root", "."), config)
+        return cls(root / config.CourseDirectory.get("root", "."), config, root / CONFIG_FILE)
 
     @classmethod
     def here(cls) -> "Course":
@@ -77,6 +82,11 @@ class Course:
         return self.root / "course"
 
     @property
+    def superseded(self) -> Path:
+        """Every upload that no longer counts, as `<student>/<assignment>/<number>/`."""
+        return self.root / "superseded"
+
+    @property
     def work(self) -> Path:
         """Locks, caches and half-built things."""
         folder = self.root / ".mlcourse"
@@ -89,7 +99,15 @@ class Course:
 
     @property
     def db_url(self) -> str:
-        return self.config.CourseDirectory.get("db_url", f"sqlite:///{self.root / 'gradebook.db'}")
+        default = f"sqlite:///{quote(str(self.root / 'gradebook.db'))}"
+        return self.config.CourseDirectory.get("db_url", default)
+
+    @cached_property
+    def limits(self) -> Limits:
+        return self.settings("Grader", Limits)
+
+    def students_may_edit(self, assignment: str) -> tuple[str, ...]:
+        return tuple(self.config.Autograde.get("exclude_overwriting", {}).get(assignment, ()))
 
     @property
     def ignored(self) -> list[str]:
@@ -124,8 +142,13 @@ class Course:
 
     def submitters(self, assignment: str) -> list[str]:
         """The students who have a folder in `submitted/` for this assignment."""
-        folders = self.submitted.glob("[!.]*")
-        return sorted(f.name for f in folders if (f / assignment).is_dir())
+        names = os.listdir(self.submitted) if self.submitted.is_dir() else []  # noqa: PTH208
+        folder = str(self.submitted)
+        return sorted(
+            name
+            for name in names
+            if name[0] != "." and os.path.isdir(f"{folder}/{name}/{assignment}")  # noqa: PTH112
+        )
 
     @contextmanager
     def locked(self) -> Iterator[None]:

@@ -1,18 +1,15 @@
 """What a graded notebook's test cells say, and how much of that a student may see."""
 
-from typing import Any
-
 from classroom.course.cleaning import harmless_markdown_cell, harmless_output
-from classroom.course.notebooks import Cell, is_code, is_locked, is_test, public_part
+from classroom.course.notebooks import (
+    Cell,
+    is_code,
+    is_locked,
+    is_test,
+    public_part,
+    verdict_record,
+)
 from helpers.exercises.framework.verdict import MIME_TYPE, Verdict
-
-
-def verdict_record(cell: Cell) -> dict[str, Any] | None:
-    """The last verdict among a cell's outputs, whichever grader put it there."""
-    for output in reversed(cell.get("outputs", [])):
-        if record := output.get("data", {}).get(MIME_TYPE):
-            return record
-    return None
 
 
 def harmless_cell(cell: Cell) -> Cell:

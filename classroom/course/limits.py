@@ -29,7 +29,3 @@ class Limits:
 
     def named(self, name: str) -> str:
         return f"the limit c.Grader.{name} = {getattr(self, name):g}"
-
-
-class CannotGrade(Exception):
-    """The submission is `failed`, for this reason, and gets no points at all."""

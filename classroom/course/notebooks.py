@@ -11,6 +11,8 @@ from typing import Any
 Cell = dict[str, Any]
 Notebook = dict[str, Any]
 
+# As `helpers` writes it. Importing it from there would bring NumPy.
+VERDICT_TYPE = "application/vnd.mlcourse.verdict+json"
 SKIP_TAG = "skip-grading"
 _PRIVATE = re.compile(
     r"^[^\n]*BEGIN (HIDDEN TESTS|MARK SCHEME).*?(?:END \1[^\n]*\n?|\Z)", re.DOTALL | re.MULTILINE
@@ -72,10 +74,14 @@ def is_skipped(cell: Cell) -> bool:
     return SKIP_TAG in cell["metadata"].get("tags", [])
 
 
-def exercise_name(test_id: str) -> str:
-    return test_id.removeprefix("check_")
-
-
 def public_part(source: str) -> str:
     """The text without its hidden tests and mark schemes."""
     return _PRIVATE.sub("", source) if "BEGIN " in source else source
+
+
+def verdict_record(cell: Cell) -> dict[str, Any] | None:
+    """The last verdict among a cell's outputs, whichever grader put it there."""
+    for output in reversed(cell.get("outputs", [])):
+        if record := output.get("data", {}).get(VERDICT_TYPE):
+            return record
+    return None

@@ -1,20 +1,65 @@
-"""Read a submission's folder. Nothing in it is trusted, and no link is followed."""
+"""Submissions on disk. Nothing in them is trusted, and no link is followed."""
 
-import hashlib
 import os
+import re
 import stat
 from collections.abc import Iterator, Mapping, Sequence
-from datetime import UTC, datetime
-from fnmatch import fnmatch
+from dataclasses import dataclass
+from fnmatch import translate
+from functools import cache
 from pathlib import Path
-from typing import Any
 
-from dateutil import parser, tz
-
-from classroom.course.limits import MEGABYTE, CannotGrade, Limits
+from classroom.course.errors import CannotGrade
+from classroom.course.files import digest_of, numbered_folders
+from classroom.course.folder import Course
+from classroom.course.limits import MEGABYTE, Limits
 
 TIMESTAMP_FILE = "timestamp.txt"
-_SYSTEM_LITTER = ("._*", "__MACOSX", ".DS_Store")
+SYSTEM_LITTER = ("._*", "__MACOSX", ".DS_Store")
+# Browsers and mail programs add the second suffix.
+_NOTEBOOK_NAME = re.compile(r"\.ipynb(\.json|\.txt)?$", re.IGNORECASE)
+_NO_LINKS = os.O_RDONLY | getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_BINARY", 0)
+
+
+@dataclass(frozen=True)
+class Work:
+    """One version of a student's work. Giving it a hand-in time does not change its digest."""
+
+    digest: str
+    # The text of its timestamp.txt.
+    stamp: str = ""
+
+    @classmethod
+    def of(cls, files: Mapping[str, bytes]) -> "Work":
+        own = {name: content for name, content in files.items() if name != TIMESTAMP_FILE}
+        stamp = files.get(TIMESTAMP_FILE, b"")[:100].decode("utf-8-sig", errors="replace")
+        return cls(digest_of(own), stamp.strip())
+
+
+def is_notebook_file(name: str) -> bool:
+    return _NOTEBOOK_NAME.search(name) is not None
+
+
+def work_in(course: Course, folder: Path) -> Work:
+    """Work that cannot even be read has the cause for its digest."""
+    try:
+        return Work.of(read_files(folder, course.ignored, course.limits, []))
+    except CannotGrade as error:
+        return Work(str(error))
+
+
+def earlier_versions(course: Course, assignment: str, student: str) -> list[Path]:
+    return numbered_folders(course.superseded / student / assignment)
+
+
+def graded_notebooks(course: Course, assignment: str, student: str) -> dict[str, bytes]:
+    """The notebooks in `autograded/`, by file name."""
+    try:
+        with os.scandir(course.autograded.joinpath(student, assignment)) as entries:
+            found = [e for e in entries if e.name.endswith(".ipynb") and e.is_file()]
+        return {entry.name: _read(entry) for entry in found}
+    except (FileNotFoundError, NotADirectoryError):
+        return {}
 
 
 def read_files(
@@ -25,17 +70,15 @@ def read_files(
         raise CannotGrade("The submission's folder is a symbolic link, and links are not followed.")
     files, room = {}, limits.submission_megabytes * MEGABYTE
     try:
-        for count, path in enumerate(_entries(folder, [*ignored, *_SYSTEM_LITTER]), start=1):
-            name, status = path.relative_to(folder).as_posix(), path.lstat()
+        for count, (name, entry) in enumerate(_entries(folder, ignored), start=1):
             if count > limits.files:
                 raise CannotGrade(f"The submission has more files than {limits.named('files')}.")
+            status = entry.stat(follow_symlinks=False)
             if stat.S_ISREG(status.st_mode):
                 if (room := room - status.st_size) < 0:
                     limit = limits.named("submission_megabytes")
                     raise CannotGrade(f"The submission is larger than {limit}.")
-                descriptor = os.open(path, os.O_RDONLY | getattr(os, "O_NOFOLLOW", 0))
-                with os.fdopen(descriptor, "rb") as file:
-                    files[name] = file.read(status.st_size)
+                files[name] = _read(entry)
             elif not stat.S_ISDIR(status.st_mode):
                 notes.append(f"{name} is a symbolic link or special file, and was left out.")
     except OSError as error:
@@ -43,51 +86,27 @@ def read_files(
     return files
 
 
-def _entries(folder: Path, ignored: Sequence[str]) -> Iterator[Path]:
-    waiting = [folder]
+def is_ignored(name: str, ignored: Sequence[str]) -> bool:
+    return _any_of((*ignored, *SYSTEM_LITTER)).match(name) is not None
+
+
+@cache
+def _any_of(patterns: tuple[str, ...]) -> re.Pattern[str]:
+    return re.compile("|".join(map(translate, patterns)))
+
+
+def _entries(folder: Path, ignored: Sequence[str]) -> Iterator[tuple[str, os.DirEntry[str]]]:
+    waiting = [("", str(folder))]
     while waiting:
-        for path in sorted(waiting.pop().iterdir()):
-            if not any(fnmatch(path.name, pattern) for pattern in ignored):
-                yield path
-                if not path.is_symlink() and path.is_dir():
-                    waiting.append(path)
+        prefix, path = waiting.pop()
+        with os.scandir(path) as entries:
+            kept = [entry for entry in entries if not is_ignored(entry.name, ignored)]
+        for entry in sorted(kept, key=lambda entry: entry.name):
+            yield prefix + entry.name, entry
+            if entry.is_dir(follow_symlinks=False):
+                waiting.append((f"{prefix}{entry.name}/", entry.path))
 
 
-def digest_of(files: Mapping[str, bytes]) -> str:
-    digest = hashlib.sha256()
-    for name in sorted(files):
-        digest.update(os.fsencode(name) + b"\0" + hashlib.sha256(files[name]).digest())
-    return digest.hexdigest()
-
-
-def answer_digest(text: str) -> str:
-    return hashlib.sha256(text.strip().encode(errors="replace")).hexdigest()[:16]
-
-
-def folder_digest(folder: Path, ignored: Sequence[str], limits: Limits) -> str:
-    """Changes whenever the submission does, even if it cannot be graded."""
-    try:
-        return digest_of(read_files(folder, ignored, limits, []))
-    except CannotGrade as error:
-        return str(error)
-
-
-def timestamp_of(files: Mapping[str, bytes], notes: list[str]) -> datetime | None:
-    """When the work was handed in, in UTC without a zone, as nbgrader stores it."""
-    text = files.get(TIMESTAMP_FILE, b"")[:100].decode("utf-8-sig", errors="replace").strip()
-    if not text:
-        return None
-    try:
-        when = parser.parse(text, tzinfos=_zone)
-        return when.astimezone(UTC).replace(tzinfo=None) if when.tzinfo else when
-    except (ValueError, OverflowError):
-        notes.append(f"{TIMESTAMP_FILE} holds {text!r}, which is not a time; lateness is unknown.")
-        return None
-
-
-def _zone(name: str | None, offset: int | None) -> Any:
-    if offset is not None or name is None:
-        return offset
-    if (zone := tz.gettz(name)) is None:
-        raise ValueError(name)
-    return zone
+def _read(entry: os.DirEntry[str]) -> bytes:
+    with os.fdopen(os.open(entry.path, _NO_LINKS), "rb") as file:
+        return file.read(entry.stat(follow_symlinks=False).st_size)

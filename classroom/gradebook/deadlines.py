@@ -1,69 +1,100 @@
-"""Extensions and late penalties. Times in the gradebook are UTC, without a zone."""
+"""Due dates and extensions. Times in the gradebook are UTC, without a zone."""
 
-import math
+import uuid
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Any
 
-from classroom.course.folder import Course
+import sqlalchemy as sql
+
+from classroom.gradebook.assignments import assignment_row, submission_rows
 from classroom.gradebook.database import Book
 
-OUR_PLUGIN = "classroom.stock.LatePenalty"
+# nbgrader can hold an extension only once there is a submission, so ours are stored apart.
+_GRANTED, _FROM_LMS = "extension", "lms_due"
 
 
 @dataclass(frozen=True)
-class LatePolicy:
-    """Each day or part of a day past the grace period costs `percent_per_day` of the score."""
+class Deadlines:
+    due: datetime | None
+    # Each student's own date, where it is later than the class's.
+    extensions: dict[str, datetime]
 
-    percent_per_day: float = 0
-    grace_minutes: float = 0
-
-    def __post_init__(self) -> None:
-        if not (0 <= self.percent_per_day <= 100 and self.grace_minutes >= 0):
-            raise ValueError("percent_per_day runs from 0 to 100, and grace_minutes from 0 up.")
-
-    def penalty(self, score: float, seconds_late: float) -> float:
-        if seconds_late <= 60 * self.grace_minutes:
-            return 0.0
-        days = math.ceil((seconds_late - 60 * self.grace_minutes) / 86_400)
-        return score * min(1.0, days * self.percent_per_day / 100)
+    def seconds_late(self, student: str, handed_in: datetime | None) -> float:
+        due = self.extensions.get(student, self.due)
+        return max(0.0, (handed_in - due).total_seconds()) if due and handed_in else 0.0
 
 
-def late_penalty(course: Course, student: str, score: float, seconds_late: float) -> float:
-    """The points that one notebook loses, by the policy or plugin of `nbgrader_config.py`."""
-    if seconds_late <= 0:
-        return 0.0
-    if course.config.AssignLatePenalties.get("plugin_class", OUR_PLUGIN) != OUR_PLUGIN:
-        from nbgrader.preprocessors import AssignLatePenalties
+def deadlines(book: Book, assignment: str) -> Deadlines:
+    due = getattr(assignment_row(book, assignment), "duedate", None)
+    in_nbgrader = {
+        row.student_id: due + _interval(row.extension)
+        for row in submission_rows(book, assignment)
+        if due and row.extension and _interval(row.extension)
+    }
+    return Deadlines(due, in_nbgrader | _own_dates(book, assignment))
 
-        step = AssignLatePenalties(config=course.config)
-        step.init_plugin()
-        penalty = step.plugin_inst.late_submission_penalty(student, score, seconds_late) or 0.0
-    elif course.config.LateSubmissionPlugin.get("penalty_method") == "zero":
-        penalty = score
+
+def set_due(book: Book, course_id: str, assignment: str, when: datetime | None) -> None:
+    """With None, every extension goes too: nbgrader fails on an extension of no date."""
+    copied = _own_dates(book, assignment)
+    for row in submission_rows(book, assignment):
+        if when is None or row.student_id in copied:
+            book.update("submitted_assignment", row.id, extension=None)
+    for kind in (_GRANTED, _FROM_LMS) if when is None else ():
+        for student in book.stored(kind, assignment):
+            book.store(kind, assignment, student, None)
+    if row := assignment_row(book, assignment):
+        book.update("assignment", row.id, duedate=when)
     else:
-        penalty = course.settings("LatePolicy", LatePolicy).penalty(score, seconds_late)
-    return round(min(max(penalty, 0.0), score), 4)
+        names = {"id": uuid.uuid4().hex, "name": assignment, "course_id": course_id}
+        book.insert("assignment", names | {"duedate": when})
 
 
-def extended_dates(book: Book, assignment: str) -> dict[str, datetime]:
-    """Students' own due dates. nbgrader can hold one only once there is a submission."""
-    stored = book.stored("extension", assignment)
-    return {student: datetime.fromisoformat(due) for student, due in stored.items()}
+def set_extension(book: Book, assignment: str, student: str, when: datetime | None) -> None:
+    book.store(_GRANTED, assignment, student, when and when.isoformat())
+    if when is None:
+        book.store(_FROM_LMS, assignment, student, None)
+    _clear_copy(book, assignment, student)
 
 
-def extension_of(submission: Any, due: datetime | None, own_due: datetime | None) -> timedelta:
-    if due and own_due:
-        return max(own_due - due, timedelta())
-    # SQLite holds nbgrader's intervals as dates after 1970.
-    extension = submission.extension or timedelta()
-    return extension - datetime(1970, 1, 1) if isinstance(extension, datetime) else extension
+def lms_date(book: Book, assignment: str, student: str) -> datetime | None:
+    stored = book.stored(_FROM_LMS, assignment, student).get(student)
+    return datetime.fromisoformat(stored) if stored else None
 
 
-def seconds_late(submission: Any, due: datetime | None, own_due: datetime | None) -> float:
-    if due is None and own_due is not None:
-        due, own_due = own_due, None
-    if due is None or submission.timestamp is None:
-        return 0.0
-    overdue = submission.timestamp - due - extension_of(submission, due, own_due)
-    return max(0.0, overdue.total_seconds())
+def set_lms_date(book: Book, assignment: str, student: str, when: datetime | None) -> None:
+    """The due date that the LMS shows for this student."""
+    if when != lms_date(book, assignment, student):
+        book.store(_FROM_LMS, assignment, student, when and when.isoformat())
+        _clear_copy(book, assignment, student)
+
+
+def copy_extensions(book: Book, assignment: str) -> None:
+    """Into nbgrader's own column, for formgrader."""
+    dates = deadlines(book, assignment)
+    for row in submission_rows(book, assignment):
+        if dates.due and (own := dates.extensions.get(row.student_id)):
+            length = own - dates.due
+            if row.extension is None or _interval(row.extension) != length:
+                extension = sql.type_coerce(length, sql.Interval)
+                book.update("submitted_assignment", row.id, extension=extension)
+
+
+def _own_dates(book: Book, assignment: str) -> dict[str, datetime]:
+    due = getattr(assignment_row(book, assignment), "duedate", None) or datetime.min
+    stored = [
+        item for kind in (_GRANTED, _FROM_LMS) for item in book.stored(kind, assignment).items()
+    ]
+    dates = sorted((datetime.fromisoformat(text), student) for student, text in stored)
+    return {student: when for when, student in dates if when > due}
+
+
+def _clear_copy(book: Book, assignment: str, student: str) -> None:
+    key = {"assignment_id": getattr(assignment_row(book, assignment), "id", None)}
+    if row := book.row("submitted_assignment", student_id=student, **key):
+        book.update("submitted_assignment", row.id, extension=None)
+
+
+def _interval(stored: datetime | timedelta) -> timedelta:
+    """SQLite holds nbgrader's intervals as dates after 1970."""
+    return stored - datetime(1970, 1, 1) if isinstance(stored, datetime) else stored

@@ -1,86 +1,71 @@
-"""All that a worker needs to know about the assignment that it grades."""
+"""All that a worker needs to know to grade one assignment."""
 
-from collections.abc import Mapping
+import os
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
 from pathlib import Path
 
+from classroom.course.assignment import Assignment
 from classroom.course.errors import CourseError
-from classroom.course.folder import Course
+from classroom.course.folder import CONFIG_FILE, Course
 from classroom.course.limits import Limits
-from classroom.course.notebooks import Notebook
+from classroom.gradebook.assignments import Templates, handed_out, waivers
+from classroom.gradebook.database import Book
+from classroom.sandbox.confinement import why_unavailable
 
 
 @dataclass(frozen=True)
-class Assignment:
-    """`templates` are the source notebooks with answers blanked and hidden tests still in."""
-
-    name: str
-    templates: Mapping[str, Notebook]
-    source: Path
-    support_files: Mapping[str, bytes]
-    students_may_edit: tuple[str, ...]
-    ignored: tuple[str, ...]
+class Job:
+    assignment: Assignment
+    templates: Templates
+    # By notebook and cell, every text that students were given.
+    handed_out: Mapping[str, Mapping[str, Sequence[str]]]
+    waived: frozenset[str]
+    students_may_edit: Sequence[str]
+    ignored: Sequence[str]
     limits: Limits
     sandbox: bool
-    private: tuple[Path, ...]
+    private: Sequence[Path]
     cache: Path
-    waived: frozenset[str]
+    # Without `fork`, as on Windows, each notebook starts a Python of its own.
+    forks: bool = field(default_factory=lambda: hasattr(os, "fork"))
 
 
-@dataclass
-class Result:
-    """One submission, graded or failed. `scores` and `answers` are by notebook, then cell id.
-
-    A score of None awaits a person. `answers` holds digests, to notice an answer that changes.
-    """
-
-    student: str
-    digest: str
-    failed: bool = False
-    notes: list[str] = field(default_factory=list)
-    timestamp: datetime | None = None
-    files: dict[str, bytes] = field(default_factory=dict)
-    scores: dict[str, dict[str, float | None]] = field(default_factory=dict)
-    answers: dict[str, dict[str, str]] = field(default_factory=dict)
+@dataclass(frozen=True)
+class _SandboxSettings:
+    required: bool = True
 
 
-def source_files(course: Course, name: str) -> dict[str, bytes]:
-    """Every file of an assignment's source folder. The instructor's own links are followed."""
-    folder = course.source / name
-    try:
-        return {
-            relative.as_posix(): path.read_bytes()
-            for path in sorted(folder.rglob("*"))
-            if path.is_file()
-            for relative in [path.relative_to(folder)]
-            if not any(Path(part).match(skip) for part in relative.parts for skip in course.ignored)
-        }
-    except OSError as error:
-        raise CourseError(f"The source of {name} cannot be read: {error}.") from error
-
-
-def describe(
-    course: Course,
-    name: str,
-    templates: Mapping[str, Notebook],
-    sandbox: bool,
-    waived: frozenset[str],
-) -> Assignment:
-    files = source_files(course, name)
-    cache = course.work / "home"
+def new_job(
+    course: Course, book: Book, assignment: Assignment, templates: Templates, sandbox: bool
+) -> Job:
+    name, cache = assignment.name, course.work / "home"
     cache.mkdir(exist_ok=True)
-    folders = (course.source, course.submitted, course.autograded, course.feedback)
-    return Assignment(
-        name,
+    steps = (course.source, course.submitted, course.autograded, course.feedback)
+    return Job(
+        assignment,
         templates,
-        course.source / name,
-        {file: content for file, content in files.items() if not file.endswith(".ipynb")},
-        tuple(course.config.Autograde.get("exclude_overwriting", {}).get(name, ())),
-        tuple(course.ignored),
-        course.settings("Grader", Limits),
+        handed_out(book, name).texts,
+        waivers(book, name),
+        course.students_may_edit(name),
+        course.ignored,
+        course.limits,
         sandbox,
-        (course.root, *folders),
+        (course.root, *steps),
         cache,
-        waived,
     )
+
+
+def use_sandbox(course: Course, no_sandbox: bool) -> bool:
+    """Students' code runs unconfined only at the instructor's word."""
+    if no_sandbox:
+        return False
+    reason = why_unavailable()
+    if reason and course.settings("Sandbox", _SandboxSettings).required is not False:
+        raise CourseError(
+            f"Submissions cannot be confined here: {reason}. To grade all the same, give "
+            f"--no-sandbox, or set c.Sandbox.required = False in {CONFIG_FILE}, which formgrader "
+            "follows too. They then run in separate processes with time limits, but can read and "
+            "change whatever you can."
+        )
+    return reason is None

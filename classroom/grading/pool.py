@@ -1,11 +1,12 @@
 """Share submissions among worker processes, which never outlive the grader."""
 
+import contextlib
 import itertools
 import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Generator, Mapping
+from collections.abc import Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from multiprocessing.connection import Connection
@@ -14,30 +15,31 @@ from typing import Any
 
 from classroom.course.errors import CourseError
 from classroom.course.limits import ONE_THREAD
-from classroom.grading.job import Assignment, Result
+from classroom.gradebook.results import Result
+from classroom.grading.job import Job
 
 # Enough to keep a worker busy while results are recorded; more would only hold memory.
 QUEUED_PER_WORKER = 3
 
-_assignment: Assignment
+_job: Job
 _worker: Any = None
 
 
 def grade_all(
-    assignment: Assignment, folders: Mapping[str, Path], jobs: int
-) -> Generator[Result, None, None]:
-    """Yield each student's result as it is ready. `folders` maps a student to their work."""
+    job: Job, folders: Sequence[Path], jobs: int
+) -> Generator[tuple[Path, Result], None, None]:
+    """Yield each folder's result as it is ready."""
     jobs = max(1, min(jobs, len(folders)))
     # Spawned, not forked: a worker must not inherit the course's lock or its gradebook.
     context = multiprocessing.get_context("spawn")
     lifeline, held = context.Pipe(duplex=False)
-    pool = ProcessPoolExecutor(jobs, context, _start, (assignment, lifeline))
-    waiting = iter(folders.items())
-    running: set[Future[Result]] = set()
+    pool = ProcessPoolExecutor(jobs, context, _start, (job, lifeline))
+    waiting = iter(folders)
+    running: set[Future[tuple[Path, Result]]] = set()
     try:
         while True:
-            for item in itertools.islice(waiting, QUEUED_PER_WORKER * jobs - len(running)):
-                running.add(pool.submit(_grade, *item))
+            for folder in itertools.islice(waiting, QUEUED_PER_WORKER * jobs - len(running)):
+                running.add(pool.submit(_grade, folder))
             if not running:
                 return
             done, running = wait(running, return_when=FIRST_COMPLETED)
@@ -52,23 +54,24 @@ def grade_all(
         pool.shutdown(cancel_futures=True)
 
 
-def _start(assignment: Assignment, lifeline: Connection) -> None:
-    global _assignment
-    _assignment = assignment
+def _start(job: Job, lifeline: Connection) -> None:
+    global _job
+    _job = job
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.environ.update(ONE_THREAD)
     threading.Thread(target=_exit_when_cut, args=(lifeline,), daemon=True).start()
 
 
 def _exit_when_cut(lifeline: Connection) -> None:
-    lifeline.poll(None)
+    with contextlib.suppress(OSError):  # How Windows reports the end of a pipe.
+        lifeline.poll(None)
     os._exit(0)
 
 
-def _grade(student: str, folder: Path) -> Result:
+def _grade(folder: Path) -> tuple[Path, Result]:
     global _worker
     if _worker is None:
         from classroom.grading.worker import Worker  # After the limit on threads is set.
 
-        _worker = Worker(_assignment)
-    return _worker.grade(student, folder)
+        _worker = Worker(_job)
+    return folder, _worker.grade(folder)

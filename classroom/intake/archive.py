@@ -11,7 +11,6 @@ import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
-from fnmatch import fnmatch
 from functools import partial
 from pathlib import Path
 from typing import IO
@@ -19,8 +18,9 @@ from typing import IO
 from classroom.course.errors import CourseError
 from classroom.course.folder import CONFIG_FILE
 from classroom.course.limits import MEGABYTE
+from classroom.course.submissions import is_ignored
 
-_LITTER = ("._*", "__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", ".git", ".venv")
+_LITTER = ("Thumbs.db", "desktop.ini", ".git", ".venv")
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError)
 _UTF8_NAME, _ENCRYPTED = 0x800, 0x1
 
@@ -187,4 +187,4 @@ def _sha256(opener: Callable[[], IO[bytes]], declared: int) -> str:
 
 
 def _is_ignored(name: str, ignored: Sequence[str]) -> bool:
-    return any(fnmatch(name, pattern) for pattern in (*ignored, *_LITTER))
+    return is_ignored(name, (*ignored, *_LITTER))

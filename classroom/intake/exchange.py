@@ -6,7 +6,7 @@ from pathlib import Path
 
 from classroom.course.errors import CourseError
 from classroom.course.folder import CONFIG_FILE, Course
-from classroom.course.submissions import TIMESTAMP_FILE, timestamp_of
+from classroom.course.timestamps import read_timestamp
 from classroom.intake.archive import CollectLimits, Refused, folder_files
 from classroom.intake.uploads import Upload
 from classroom.lms.people import Person
@@ -31,13 +31,13 @@ def exchange_uploads(
     for folder in sorted(inbound.iterdir()):
         if not (found := pattern.fullmatch(folder.name)):
             continue
-        handed_in = timestamp_of({TIMESTAMP_FILE: found[2].encode(errors="replace")}, [])
         left_out: dict[str, str] = {}
         try:
-            if folder.is_symlink() or handed_in is None:
-                raise Refused("it is a link, or its name holds no time")
+            if folder.is_symlink():
+                raise Refused("it is a link")
+            handed_in = read_timestamp(course, found[2])
             files = folder_files(folder, limits, course.ignored, left_out)
-        except (Refused, OSError) as error:
+        except (Refused, OSError, ValueError) as error:
             skipped[folder.name] = str(error)
             continue
         skipped.update({f"{folder.name}/{name}": why for name, why in left_out.items()})

@@ -5,8 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from classroom.course.errors import CourseError
 from classroom.course.folder import Course
-from classroom.gradebook.database import Book, open_gradebook
+from classroom.gradebook.database import Book
+from classroom.gradebook.opening import open_gradebook
+from classroom.gradebook.students import Participant, Student, save_participant, save_student
 from classroom.lms import canvas, moodle
 from classroom.lms import class_list as lists
 from classroom.lms.class_list import Columns
@@ -24,8 +27,10 @@ class Loaded:
     notes: list[str] = field(default_factory=list)
 
 
-def load_roster(course: Course, path: Path, columns: Columns | None = None) -> Loaded:
-    sheet = read_sheet(path)
+def load_roster(
+    course: Course, path: Path, columns: Columns | None = None, encoding: str | None = None
+) -> Loaded:
+    sheet = read_sheet(path, encoding)
     people = people_of(sheet, columns or Columns())
     with course.locked(), open_gradebook(course) as book:
         loaded = enrol(course, book, sheet, people)
@@ -92,9 +97,16 @@ def enrol(course: Course, book: Book, sheet: Sheet, people: Sequence[Person]) ->
         elif match.by_name:
             loaded.notes.append(f"{person.name} was taken to be {key}, by name alone.")
     _check_unique(sheet, chosen, directory)
+    if not canvas.is_gradebook(sheet):
+        _check_linked(sheet, chosen, directory)
     for key, person in chosen.items():
         _write(book, key, person, directory.students.get(key), loaded)
-    loaded.absent = sorted(directory.students.keys() - chosen.keys())
+    dropped = {key for key, student in directory.roster.items() if student.is_dropped}
+    loaded.absent = sorted(directory.students.keys() - chosen.keys() - dropped)
+    for key in sorted(dropped & chosen.keys()):
+        loaded.notes.append(
+            f"{key} was dropped, and stays so. `mlcourse drop {key} --undo` ends that."
+        )
     for key in loaded.added:
         for other in sorted(directory.namesakes(chosen[key]) - chosen.keys()):
             loaded.notes.append(f"{key} is new, but has the name of {other}: they are kept apart.")
@@ -102,9 +114,8 @@ def enrol(course: Course, book: Book, sheet: Sheet, people: Sequence[Person]) ->
 
 
 def remember(book: Book, person: Person, student: str) -> None:
-    """Moodle numbers participants from one sequence for the whole site, so none is ever reused."""
     if person.participant:
-        book.store("participant", "", person.participant, {"student": student, "name": person.name})
+        save_participant(book, person.participant, Participant(student, person.name))
 
 
 def _own_id(person: Person) -> str:
@@ -169,6 +180,22 @@ def _check_unique(sheet: Sheet, chosen: dict[str, Person], directory: Directory)
                 raise sheet.error(person.line, f"{owner}{where} has the {word} {value} too.")
 
 
+def _check_linked(sheet: Sheet, chosen: dict[str, Person], directory: Directory) -> None:
+    """Work collected before any roster stands under Canvas's numbers, which a list may not have."""
+    unlinked = [
+        key
+        for key, student in directory.roster.items()
+        if student.canvas_id and not (student.is_listed or student.is_dropped or key in chosen)
+    ]
+    if unlinked and not chosen.keys() <= directory.students.keys():
+        raise CourseError(
+            f"{len(unlinked)} students, such as {unlinked[0]}, came with a Canvas download and are "
+            f"known by their Canvas id alone. {sheet.path.name} does not have those ids, so it "
+            "would add each of them a second time. Nothing was loaded. Load Canvas's gradebook "
+            "export first, or give the list a column lms_user_id."
+        )
+
+
 def _write(book: Book, key: str, person: Person, before: Person | None, loaded: Loaded) -> None:
     old = before or Person((key,))
     # Where a full name divides is a guess, which must not undo what a list said.
@@ -180,18 +207,9 @@ def _write(book: Book, key: str, person: Person, before: Person | None, loaded: 
         person.email or old.email,
         person.canvas_id or old.canvas_id,
     )
-    values = {
-        "first_name": new.first_name or None,
-        "last_name": new.last_name or None,
-        "email": new.email or None,
-        "lms_user_id": new.canvas_id or None,
-    }
-    if before is None:
-        book.insert("student", {"id": key} | values)
-    else:
-        book.update("student", key, **values)
+    details = new.first_name, new.last_name, new.email, new.canvas_id
+    save_student(book, Student(key, *details, aliases=new.ids[1:]))
     (loaded.added if before is None else loaded.unchanged if new == old else loaded.updated).append(
         key
     )
-    book.store("aliases", "", key, list(new.ids[1:]))
     remember(book, person, key)

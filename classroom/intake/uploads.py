@@ -8,11 +8,10 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
-from classroom.course.submissions import TIMESTAMP_FILE, timestamp_of
+from classroom.course.submissions import TIMESTAMP_FILE, Work, is_notebook_file
 from classroom.intake.archive import File
 from classroom.lms import canvas, moodle
 from classroom.lms.people import Person
-from classroom.recovery.finding_notebooks import is_notebook_file
 
 # Canvas adds "-1" to a name that the student has used before, and a browser adds " (1)".
 _REPEAT = re.compile(r"( ?\(\d+\))?(-\d+)?(?=\.[^.]+$)")
@@ -29,6 +28,8 @@ class Upload:
     # Canvas numbers files in the order of their upload.
     file_id: int | None = None
     marked_late: bool = False
+    # The text of a timestamp.txt that nbgrader wrote beside the work.
+    stamp: str = ""
 
     @property
     def digest(self) -> str:
@@ -78,7 +79,7 @@ def _add_moodle_file(
     if found["plugin"] != "file":
         skipped[file.name] = "text typed into Moodle, not an uploaded file"
         return
-    person = Person(last_name=found["name"], participant=found["participant"])
+    person = Person(last_name=moodle.name_in(found), participant=found["participant"])
     upload = uploads.setdefault(person.participant, Upload(person, file.name))
     if upload.files.setdefault(name, file).sha256 != file.sha256:
         skipped[file.name] = f"{upload.files[name].name} has the same name; collect one download"
@@ -154,11 +155,11 @@ def _from_nbgrader_layout(upload: Upload, assignment: str) -> Upload:
     files = {n.removeprefix(prefix): f for n, f in upload.files.items() if n.startswith(prefix)}
     if not files:
         return upload
-    handed_in = None
+    stamp = ""
     if TIMESTAMP_FILE in files:
         with files[TIMESTAMP_FILE].open() as file:
-            handed_in = timestamp_of({TIMESTAMP_FILE: file.read(100)}, [])
-    return replace(upload, files=files, handed_in=handed_in)
+            stamp = Work.of({TIMESTAMP_FILE: file.read(100)}).stamp
+    return replace(upload, files=files, stamp=stamp)
 
 
 def tidy_names(upload: Upload, notebooks: Sequence[str], skipped: dict[str, str]) -> None:

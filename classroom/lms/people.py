@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from classroom.course.errors import CourseError
 from classroom.gradebook.database import Book
+from classroom.gradebook.students import participants, students
 
 _DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
 
@@ -64,20 +65,14 @@ class Directory:
     """The students of a gradebook, by each thing that identifies them."""
 
     def __init__(self, book: Book) -> None:
-        aliases = book.stored("aliases", "")
+        self.roster = students(book)
         self.students = {
-            row.id: Person(
-                (row.id, *aliases.get(row.id, ())),
-                row.first_name or "",
-                row.last_name or "",
-                row.email or "",
-                row.lms_user_id or "",
-            )
-            for row in book.rows("student")
+            key: Person((key, *s.aliases), s.first_name, s.last_name, s.email, s.canvas_id)
+            for key, s in self.roster.items()
         }
         # Grading adds bare ids of its own accord, and those make no roster.
-        self.has_roster = bool(aliases) or any(s.name or s.email for s in self.students.values())
-        self.participants: dict[str, dict[str, str]] = book.stored("participant", "")
+        self.has_roster = any(student.is_listed for student in self.roster.values())
+        self.participants = participants(book)
         self._by_canvas = {s.canvas_id: key for key, s in self.students.items() if s.canvas_id}
         self._by_identifier: dict[str, set[str]] = defaultdict(set)
         self._by_name: dict[str, set[str]] = defaultdict(set)
@@ -125,8 +120,8 @@ class Directory:
                 return Match(None, f"{key} has the Canvas id {known}, not {person.canvas_id}")
             return Match(key)
         seen = self.participants.get(person.participant)
-        if seen and seen["student"] in self.students and names_agree(seen["name"], person.name):
-            return Match(seen["student"])
+        if seen and seen.student in self.students and names_agree(seen.name, person.name):
+            return Match(seen.student)
         # A plain list may use Canvas's numbers as its ids, but equal numbers can be chance too.
         same = self.students.get(person.canvas_id)
         if same and not same.canvas_id and _spellings(same) & {squashed(person.name)}:
@@ -151,7 +146,7 @@ class Directory:
 
 def names_agree(on_sheet: str, in_file_name: str) -> bool:
     """Some sites put the login before the name, and blind marking shows no name."""
-    return squashed(in_file_name).endswith(squashed(on_sheet))
+    return not in_file_name or squashed(in_file_name).endswith(squashed(on_sheet))
 
 
 def _spellings(student: Person) -> set[str]:

@@ -2,14 +2,16 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from classroom.course.errors import CourseError
 from classroom.lms.people import squashed
+from helpers.data.tables.errors import Doubt, TableError
 from helpers.data.tables.grid import Grid, read_grid
 from helpers.data.tables.header import find_header
-from helpers.data.tables.typed_table import TableError
+from helpers.data.tables.numbers import read_number
 
 _TITLES = {
     "number": "id, student id, id number, student number, student no, student nr, sid, user id, "
@@ -30,6 +32,12 @@ _TITLES = {
 }
 _ROLES = {squashed(title): role for role, titles in _TITLES.items() for title in titles.split(",")}
 _HEADER_WITHIN = 50
+_ADVICE = {
+    "encoding": "Name its encoding, such as --encoding cp1252 or --encoding utf-16, or save "
+    'it again as "CSV UTF-8" (in Excel, under File > Save As).',
+    "sheet": "Save one as CSV.",
+    "header_line": "Name every column, and delete the lines above the header.",
+}
 
 
 @dataclass(frozen=True)
@@ -37,6 +45,7 @@ class Sheet:
     """`rows` maps a line to its tidied cells. Every row is as wide as `titles`."""
 
     path: Path
+    encoding: str
     grid: Grid
     header_line: int
     titles: list[str]
@@ -72,19 +81,16 @@ class Sheet:
         return ", ".join(repr(title) for title in titles[:40] if title)
 
 
-def read_sheet(path: Path) -> Sheet:
+def read_sheet(path: Path, encoding: str | None = None) -> Sheet:
     try:
-        grid = read_grid(path)
+        grid = read_grid(path, encoding=encoding or "utf-8-sig")
+        header = _header(grid)
+    except Doubt as doubt:
+        raise CourseError(f"{doubt.cause} {_ADVICE[doubt.option]}") from doubt
     except TableError as error:
-        # The table reader also advises keyword arguments, which a command does not have.
-        message = re.sub(r', or name its encoding.*"utf-16"', "", str(error))
-        raise CourseError(message.replace("Choose one: sheet=NAME", "Save one as CSV")) from error
-    known = [sum(squashed(cell) in _ROLES for cell in row) for row in grid.rows[:_HEADER_WITHIN]]
-    header = find_header(grid)
-    if header >= len(known) or known[header] < max(known):
-        header = known.index(max(known))
+        raise CourseError(str(error)) from error
     titles = [_tidied(cell) for cell in grid.rows[header]]
-    sheet = Sheet(path, grid, grid.lines[header], titles, {})
+    sheet = Sheet(path, encoding or "utf-8", grid, grid.lines[header], titles, {})
     for line, raw in zip(grid.lines[header + 1 :], grid.rows[header + 1 :], strict=True):
         row = [_tidied(cell) for cell in raw]
         if any(row[len(titles) :]):
@@ -97,6 +103,16 @@ def read_sheet(path: Path) -> Sheet:
         if any(row) and row != titles:
             sheet.rows[line] = row
     return sheet
+
+
+def _header(grid: Grid) -> int:
+    """The row with the most titles that we know. Its shape decides only among equals."""
+    known = [sum(squashed(cell) in _ROLES for cell in row) for row in grid.rows[:_HEADER_WITHIN]]
+    best = [index for index, count in enumerate(known) if count == max(known)]
+    if max(known) and len(best) == 1:
+        return best[0]
+    by_shape = find_header(grid)
+    return by_shape if by_shape in best or not max(known) else best[0]
 
 
 def _tidied(cell: str) -> str:
@@ -116,7 +132,31 @@ def split_name(full: str) -> tuple[str, str]:
     return first.strip(), last.strip()
 
 
-def read_points(cell: str) -> float | None:
-    """An LMS prints decimals always, so the last point or comma is the decimal sign."""
-    found = re.fullmatch(r"(\d[\d.,' ]*?)(?:[.,](\d+))?", cell)
-    return float(re.sub(r"\D", "", found[1]) + "." + (found[2] or "0")) if found else None
+def readings(cell: str) -> list[float]:
+    """The numbers that a cell may mean: none, one, or two for such as "1,000"."""
+    found = read_number(cell)
+    values = (found.point, found.comma) if found and not found.unit else ()
+    return sorted({value for value in values if value is not None})
+
+
+def with_cells(sheet: Sheet, cells: Mapping[int, Mapping[int, str]]) -> bytes:
+    """The file as UTF-8, with these cells replaced, by line and column. The rest is untouched."""
+    text, separator = sheet.path.read_bytes().decode(sheet.encoding), sheet.grid.separator or ","
+    starts = [0, *(end.end() for end in re.finditer(r"\r\n|\r|\n", text))]
+    cell = re.compile(rf' *"(?:[^"]|"")*"|[^{re.escape(separator)}\r\n]*')
+    pieces, copied = [], 0
+    for line, row in sorted(cells.items()):
+        position = starts[line - 1]
+        for place in range(max(row) + 1):
+            if place and text.startswith(separator, position):
+                position += 1
+            elif place:  # The row ends early.
+                pieces += [text[copied:position], separator]
+                copied = position
+            old = next(cell.finditer(text, position))
+            position = old.end()
+            if place in row:
+                quoted = old[0].endswith('"') or separator in row[place]
+                pieces += [text[copied : old.start()], f'"{row[place]}"' if quoted else row[place]]
+                copied = position
+    return "".join([*pieces, text[copied:]]).encode()

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import classroom
 from classroom.course.errors import CourseError
+from classroom.course.folder import Course
+from classroom.course.protection import protect
 
 _CONTENTS = (
     "course",
@@ -13,7 +15,6 @@ _CONTENTS = (
     "release",
     "autograded/README.md",
     "nbgrader_config.py",
-    ".gitignore",
 )
 _LEFT_OUT = shutil.ignore_patterns(".ipynb_checkpoints", "__pycache__")
 
@@ -38,3 +39,4 @@ def init_course(folder: Path) -> None:
                 shutil.copyfile(original, copy)
         for path in Path(aside).iterdir():
             path.rename(folder / path.name)
+    protect(Course.at(folder))

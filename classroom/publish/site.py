@@ -5,7 +5,7 @@ import os
 import re
 import subprocess
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
@@ -19,7 +19,7 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 
 from classroom.course.errors import CourseError
-from classroom.course.files import swap_in
+from classroom.course.files import swap_in, write_whole
 from classroom.course.folder import Course
 from classroom.course.limits import ONE_THREAD
 from classroom.course.notebooks import is_test
@@ -34,7 +34,9 @@ _SOLVED = "<p><small>With right answers, the demo opens like this.</small></p>"
 
 @dataclass(frozen=True)
 class Page:
+    # Where links point to it, and the copy that is run.
     notebook: Path
+    copy: Path
     is_lecture: bool
     title: str
 
@@ -46,20 +48,25 @@ class Page:
 
 
 def build_site(
-    course: Course, assignments: Sequence[str], on_progress: Callable[[int, int], None]
+    course: Course,
+    assignments: Mapping[str, Mapping[str, bytes]],
+    on_progress: Callable[[int, int], None],
 ) -> Path:
+    """`assignments` holds the students' version of each, file by file."""
     destination = course.root / "site"
     if destination.exists() and not (destination / MARKER).exists():
         raise CourseError(f"{destination} was not written by this command. Move it away first.")
-    pages = [_page(path, True) for path in sorted(course.lectures.glob("*.ipynb"))]
-    for name in assignments:
-        pages += [_page(path, False) for path in sorted((course.release / name).glob("*.ipynb"))]
-
+    pages = [_page(path, path, True) for path in sorted(course.lectures.glob("*.ipynb"))]
     index: list[dict[str, str]] = []
     with (
         tempfile.TemporaryDirectory(dir=course.work) as aside,
         ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool,
     ):
+        for name, version in assignments.items():
+            for file, content in version.items():
+                write_whole(copy := Path(aside, "release", name, file), content)
+                if file.endswith(".ipynb"):
+                    pages.append(_page(course.release / name / file, copy, False))
         folder = Path(aside) / "site"
         folder.mkdir()
         on_progress(0, len(pages))
@@ -81,14 +88,14 @@ def build_site(
     return destination / "index.html"
 
 
-def _page(path: Path, is_lecture: bool) -> Page:
-    text = "\n".join(c.source for c in nbformat.read(path, 4).cells if c.cell_type == "markdown")
+def _page(path: Path, copy: Path, is_lecture: bool) -> Page:
+    text = "\n".join(c.source for c in nbformat.read(copy, 4).cells if c.cell_type == "markdown")
     heading = re.search(r"^# (.+)", text, re.MULTILINE)
-    return Page(path, is_lecture, heading[1] if heading else path.stem)
+    return Page(path, copy, is_lecture, heading[1] if heading else path.stem)
 
 
 def _cells_of(course: Course, page: Page) -> list[Any]:
-    cells = _executed_cells(page.notebook, allow_errors=not page.is_lecture)
+    cells = _executed_cells(page.copy, allow_errors=not page.is_lecture)
     if page.is_lecture:
         return cells
     demos = [cell for cell in cells if _ASSIGNMENT_DEMOS in cell.source]

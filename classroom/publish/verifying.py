@@ -1,27 +1,26 @@
 """Before a release, the model answers must earn full marks, with or without the skipped cells."""
 
-import os
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Mapping
 from contextlib import closing
 from pathlib import Path
 from typing import Any
 
+from classroom.course.assignment import Assignment
 from classroom.course.errors import CourseError
 from classroom.course.folder import Course
-from classroom.course.graded_cells import verdict_record
 from classroom.course.notebooks import (
-    Notebook,
     grade_id,
     grading_of,
     is_skipped,
     is_test,
     parse_notebook,
-    read_notebook,
+    verdict_record,
 )
-from classroom.grading.job import describe
+from classroom.gradebook.assignments import Templates
+from classroom.gradebook.database import Book
+from classroom.grading.job import Job, new_job
 from classroom.grading.pool import grade_all
 from classroom.sandbox.confinement import why_unavailable
 
@@ -29,39 +28,26 @@ KERNEL_CELL_SECONDS = 300
 
 
 def verify(
-    course: Course,
-    name: str,
-    templates: Mapping[str, Notebook],
-    waived: frozenset[str],
-    thorough: bool,
+    course: Course, book: Book, assignment: Assignment, templates: Templates, thorough: bool
 ) -> None:
     """`thorough` also runs every cell in a real kernel, as a student or stock nbgrader would."""
     for notebook_name, template in templates.items():
         language = template["metadata"].get("kernelspec", {}).get("language", "python")
         if language != "python":
-            raise CourseError(f"{notebook_name}.ipynb is in {language}; use stock nbgrader for it.")
+            raise CourseError(f"{notebook_name}.ipynb is in {language}, and only Python is graded.")
+    job = new_job(course, book, assignment, templates, sandbox=why_unavailable() is None)
     with tempfile.TemporaryDirectory(prefix="mlcourse-") as scratch:
-        folder = shutil.copytree(course.source / name, Path(scratch) / name)
-        if hasattr(os, "fork"):
-            _verify_in_grader(course, name, templates, waived, folder)
-        for path in sorted(folder.glob("*.ipynb")):
-            skips = any(is_skipped(cell) for cell in read_notebook(path)["cells"])
-            if not hasattr(os, "fork"):
-                _verify_in_kernel(path, waived, skipping=True)
-            if thorough and skips:
-                _verify_in_kernel(path, waived, skipping=False)
+        folder = shutil.copytree(assignment.folder, Path(scratch) / assignment.name)
+        _verify_in_grader(job, folder)
+        for name, notebook in assignment.notebooks.items():
+            if thorough and any(map(is_skipped, notebook["cells"])):
+                _verify_in_kernel(folder / f"{name}.ipynb", job.waived)
 
 
-def _verify_in_grader(
-    course: Course,
-    name: str,
-    templates: Mapping[str, Notebook],
-    waived: frozenset[str],
-    folder: Path,
-) -> None:
-    assignment = describe(course, name, templates, why_unavailable() is None, waived)
-    with closing(grade_all(assignment, {"model": folder}, jobs=1)) as results:
-        result = next(results)
+def _verify_in_grader(job: Job, folder: Path) -> None:
+    name, waived = job.assignment.name, job.waived
+    with closing(grade_all(job, [folder], jobs=1)) as results:
+        _, result = next(results)
     if result.failed:
         raise CourseError(f"The model answers of {name} cannot be graded. {result.notes[0]}")
     for notebook, scores in result.scores.items():
@@ -70,13 +56,12 @@ def _verify_in_grader(
                 _require_full(f"{notebook}.ipynb", cell, scores[str(grade_id(cell))], "")
 
 
-def _verify_in_kernel(path: Path, waived: frozenset[str], skipping: bool) -> None:
+def _verify_in_kernel(path: Path, waived: frozenset[str]) -> None:
     import nbformat
     from nbclient import NotebookClient
     from nbgrader.utils import determine_grade
 
     notebook = nbformat.read(path, 4)
-    notebook.cells = [cell for cell in notebook.cells if not (skipping and is_skipped(cell))]
     place = {"metadata": {"path": str(path.parent)}}
     client = NotebookClient(notebook, timeout=KERNEL_CELL_SECONDS, resources=place)
     client.allow_errors = True
@@ -87,7 +72,7 @@ def _verify_in_kernel(path: Path, waived: frozenset[str], skipping: bool) -> Non
                 points = determine_grade(cell)[0]
             except ValueError:  # nbgrader refuses more points than the cell is worth.
                 points = float(cell.outputs[-1].data["text/plain"])
-            _require_full(path.name, cell, points, "" if skipping else " when every cell is run")
+            _require_full(path.name, cell, points, " when every cell is run")
 
 
 def _require_full(file: str, cell: Any, points: float | None, condition: str) -> None:

@@ -1,24 +1,23 @@
 """Decide which file of a submission is which notebook of the assignment."""
 
-import re
 from collections.abc import Mapping
 from pathlib import PurePosixPath
 
-from classroom.course.limits import CannotGrade, Limits
+from classroom.course.errors import CannotGrade
+from classroom.course.limits import Limits
 from classroom.course.notebooks import Notebook, is_answer
+from classroom.course.submissions import is_notebook_file
+from classroom.recovery.earlier_releases import EarlierTexts
 from classroom.recovery.matching_cells import Matching, is_changed, match_cells
 from classroom.recovery.student_cells import parse_cells
 
-# Browsers and mail programs add the second suffix.
-_NOTEBOOK_NAME = re.compile(r"\.ipynb(\.json|\.txt)?$", re.IGNORECASE)
-
-
-def is_notebook_file(name: str) -> bool:
-    return _NOTEBOOK_NAME.search(name) is not None
-
 
 def locate_notebooks(
-    templates: Mapping[str, Notebook], files: Mapping[str, bytes], limits: Limits, notes: list[str]
+    templates: Mapping[str, Notebook],
+    earlier: Mapping[str, EarlierTexts],
+    files: Mapping[str, bytes],
+    limits: Limits,
+    notes: list[str],
 ) -> dict[str, Matching]:
     """The student's cells for each notebook that was handed in. It never picks between two."""
     spare = [name for name in files if is_notebook_file(name) and name[:-6] not in templates]
@@ -26,8 +25,9 @@ def locate_notebooks(
         found = ", ".join(sorted(files)[:5]) or "nothing"
         raise CannotGrade(f"The submission has no notebook; it holds {found}.")
 
-    def read(file: str, template: Notebook, remarks: list[str]) -> Matching:
-        matching = match_cells(template["cells"], parse_cells(file, files[file], limits, remarks))
+    def read(file: str, name: str, remarks: list[str]) -> Matching:
+        template, cells = templates[name], parse_cells(file, files[file], limits, remarks)
+        matching = match_cells(template["cells"], earlier[name].renewed(cells))
         answers = {place for place, cell in enumerate(template["cells"]) if is_answer(cell)}
         if answers and not answers & matching.places.keys():
             raise CannotGrade(f"{file} has none of this assignment's answers. Is it another one?")
@@ -37,7 +37,7 @@ def locate_notebooks(
     for name, template in templates.items():
         expected = f"{name}.ipynb"
         if expected in files:
-            located[name] = read(expected, template, notes)
+            located[name] = read(expected, name, notes)
             if _has_answers(template, located[name]):
                 continue
         namesakes = [f for f in spare if name.casefold() in PurePosixPath(f).name.casefold()]
@@ -46,7 +46,7 @@ def locate_notebooks(
             was = "is blank, and the work was" if name in located else "was"
             remarks = [f"{expected} {was} handed in as {file}."]
             try:
-                matching = read(file, template, remarks)
+                matching = read(file, name, remarks)
             except CannotGrade:
                 if namesakes or (len(templates) == len(spare) == 1 and name not in located):
                     raise

@@ -18,7 +18,12 @@ class Step:
     cell: Cell
     role: Role
     source: str
-    position: float
+    # Its place in the student's notebook. None if it must run before any cell of theirs.
+    position: int | None
+
+
+def in_students_order(steps: Sequence[Step]) -> list[Step]:
+    return sorted(steps, key=lambda step: (step.position is not None, step.position or 0))
 
 
 def own_code(typed: str, given: Cell, wanted: frozenset[str]) -> str:
@@ -52,7 +57,7 @@ def thin_out_skipped(steps: Sequence[Step]) -> None:
     known = set(dir(builtins))
     needed: set[str] = set()
     skipped = []
-    for step in sorted(steps, key=lambda step: step.position):
+    for step in in_students_order(steps):
         code = analyse(step.source)
         if step.role == "skipped":
             skipped.append((step, code, code.reads - known))

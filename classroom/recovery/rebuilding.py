@@ -3,8 +3,8 @@
 import bisect
 import itertools
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from classroom.course.cell_code import analyse, functions_defined
 from classroom.course.cleaning import harmless_markdown_cell
@@ -26,94 +26,134 @@ from classroom.recovery.student_cells import StudentCell
 
 
 @dataclass(frozen=True)
+class GivenAnswer:
+    """The student's own text, and the cells of the rebuilt notebook that show its pictures."""
+
+    text: str
+    cells: list[Cell]
+
+
+@dataclass(frozen=True)
 class Rebuilt:
+    """`steps` are the code cells to run, in the instructor's order."""
+
     notebook: Notebook
     steps: list[Step]
-    # The student's text for each answer that was given, by nbgrader id.
-    answers: dict[str, str]
+    # By nbgrader id. An answer that was left blank is absent.
+    answers: dict[str, GivenAnswer]
     notes: list[str]
 
 
 def rebuild(template: Notebook, matching: Matching) -> Rebuilt:
-    """`position` follows the student's own order of cells; `steps` is in the instructor's."""
-    cells: list[Cell] = []
-    steps: list[Step] = []
-    answers: dict[str, str] = {}
-    notes = list(matching.notes)
-    restored = []
+    given_cells = template["cells"]
+    draft = _Draft(given_cells, matching)
     followers = _followers(matching)
-    prose = [cell.source for cell in matching.added if _is_prose(cell)]
-    written = [*matching.added, *_written(template["cells"], matching)]
-    defined = {
-        name: cell.source
-        for cell in written
-        if cell.kind == "code"
-        for name in functions_defined(cell.source)
-    }
-    wanted = _names_wanted(template["cells"], matching)
-    set_up_first = not _set_up_is_in_place(template["cells"], matching)
+    runs_first = 0 if _set_up_is_in_place(given_cells, matching) else len(_set_up(given_cells))
 
-    def add(cell: Cell, role: Role, at: float) -> None:
-        cells.append(cell)
-        if is_code(cell):
-            steps.append(Step(cell, role, cell["source"], at))
-
-    def add_new(kind: str, source: str, attachments: object, at: float) -> None:
-        cell = new_cell(kind, f"added-by-student-{len(cells)}", source)
-        add(cell if kind == "code" else harmless_markdown_cell(cell, attachments), "student", at)
-
-    def add_followers(place: int) -> None:
-        for own in followers[place]:
-            add_new(own.kind, own.source, own.attachments, own.position)
-
-    add_followers(-1)
-    position = -1.0
-    for place, given in enumerate(template["cells"]):
+    draft.add_own_cells(followers[None])
+    position = None
+    for place, given in enumerate(given_cells):
         found = matching.places.get(place)
         position = found.position if found else position
-        set_up_first = set_up_first and not is_answer(given)
         cell = new_cell(given["cell_type"], "", "") | given | {"id": given.get("id", f"c{place}")}
-        changed = found is not None and is_changed(found, given)
-        if found and changed and not is_locked(given) and not is_skipped(given):
-            cell["source"] = found.source
-            if is_answer(given) and found.source.strip():
-                answers[str(grade_id(given))] = found.source
-            if not is_code(cell):
-                cell = harmless_markdown_cell(cell, found.attachments)
-            add(cell, "student", position)
+        edited = found if found and is_changed(found, given) else None
+        if edited and not is_locked(given) and not is_skipped(given):
+            draft.add_students_version(cell, edited)
         else:
-            typed = found.source if found and changed else ""
-            own = typed and (
-                own_code(typed, given, wanted) if is_code(given) else own_text(typed, given)
-            )
-            role: Role = "test" if is_test(given) else "skipped" if is_skipped(given) else "given"
-            if own and role == "test":
-                add_new("code", own, None, position)
-            add(cell, role, -2 if set_up_first else position)
-            if is_code(given) and is_answer(given) and _elsewhere(given, defined):
-                steps.pop()  # The blank would overwrite an answer that stands elsewhere.
-            if own and role != "test":
-                add_new(given["cell_type"], own, None, position)
-            if own:
-                notes.append(f"The student's lines typed into {_name(given)} were kept.")
-                prose += [] if is_code(given) else [own]
-            if is_test(given) and (changed or not found):
-                restored.append(_name(given))
-        add_followers(place)
+            draft.add_instructors_version(cell, None if place < runs_first else position, edited)
+            if is_test(given) and (edited or not found):
+                draft.restored.append(_name(given))
+        draft.add_own_cells(followers[place])
+    draft.find_misplaced_answers()
+    return draft.finished(template)
 
-    for given in filter(is_answer, template["cells"]):
-        if (name := str(grade_id(given))) in answers:
-            continue
-        if is_code(given) and (text := _elsewhere(given, defined)):
-            answers[name] = text
-        elif not is_code(given) and grading_of(given).get("grade") and prose:
-            answers[name] = "\n".join(prose)
-            notes.append(f"{name} is blank, but text in another cell may be its answer.")
-    if restored:
-        notes.append(f"Deleted or edited test cells were restored: {', '.join(restored)}.")
-    thin_out_skipped(steps)
-    notebook = {**template, "cells": cells, "nbformat": 4, "nbformat_minor": 5}
-    return Rebuilt(notebook, [step for step in steps if step.source], answers, notes)
+
+class _Draft:
+    def __init__(self, given_cells: Sequence[Cell], matching: Matching) -> None:
+        self.restored: list[str] = []
+        self._cells: list[Cell] = []
+        self._steps: list[Step] = []
+        self._answers: dict[str, GivenAnswer] = {}
+        self._notes = list(matching.notes)
+        self._wanted = _names_wanted(given_cells, matching)
+        self._definitions = {
+            name: cell.source
+            for cell in [*matching.added, *_written(given_cells, matching)]
+            if cell.kind == "code"
+            for name in functions_defined(cell.source)
+        }
+        # Text outside the answer cells, which may be a written answer.
+        self._prose = [cell.source for cell in matching.added if _is_prose(cell)]
+        self._prose_cells: list[Cell] = []
+
+    def add_own_cells(self, cells: Sequence[StudentCell]) -> None:
+        for own in cells:
+            self._add_own(own, own.kind, own.source)
+
+    def add_students_version(self, cell: Cell, edited: StudentCell) -> None:
+        cell["source"] = edited.source
+        if is_code(cell):
+            self._steps.append(Step(cell, "student", edited.source, edited.position))
+        else:
+            cell = harmless_markdown_cell(cell, edited.attachments)
+        self._cells.append(cell)
+        if is_answer(cell) and edited.source.strip():
+            self._answers[str(grade_id(cell))] = GivenAnswer(edited.source, [cell])
+
+    def add_instructors_version(
+        self, cell: Cell, position: int | None, edited: StudentCell | None
+    ) -> None:
+        """What the student typed into it gets a cell of its own: before a test, after any other."""
+        if is_test(cell):
+            self._keep_typed_lines(cell, edited)
+        self._cells.append(cell)
+        # A blank would overwrite an answer that stands elsewhere.
+        if is_code(cell) and not (is_answer(cell) and self._defined_elsewhere(cell)):
+            role: Role = "test" if is_test(cell) else "skipped" if is_skipped(cell) else "given"
+            self._steps.append(Step(cell, role, cell["source"], position))
+        if not is_test(cell):
+            self._keep_typed_lines(cell, edited)
+
+    def find_misplaced_answers(self) -> None:
+        for cell in filter(is_answer, self._cells):
+            if (name := str(grade_id(cell))) in self._answers:
+                continue
+            if is_code(cell) and (code := self._defined_elsewhere(cell)):
+                self._answers[name] = GivenAnswer(code, [])
+            elif not is_code(cell) and grading_of(cell).get("grade") and self._prose:
+                self._answers[name] = GivenAnswer("\n".join(self._prose), self._prose_cells)
+                self._notes.append(f"{name} is blank, but text in another cell may be its answer.")
+
+    def finished(self, template: Notebook) -> Rebuilt:
+        if self.restored:
+            names = ", ".join(self.restored)
+            self._notes.append(f"Deleted or edited test cells were restored: {names}.")
+        thin_out_skipped(self._steps)
+        notebook = {**template, "cells": self._cells, "nbformat": 4, "nbformat_minor": 5}
+        return Rebuilt(notebook, [s for s in self._steps if s.source], self._answers, self._notes)
+
+    def _keep_typed_lines(self, cell: Cell, edited: StudentCell | None) -> None:
+        if edited is None:
+            return
+        typed = edited.source
+        if own := own_code(typed, cell, self._wanted) if is_code(cell) else own_text(typed, cell):
+            self._add_own(replace(edited, attachments=None), cell["cell_type"], own)
+            self._notes.append(f"The student's lines typed into {_name(cell)} were kept.")
+            self._prose += [] if is_code(cell) else [own]
+
+    def _add_own(self, origin: StudentCell, kind: str, source: str) -> None:
+        cell = new_cell(kind, f"added-by-student-{len(self._cells)}", source)
+        if is_code(cell):
+            self._steps.append(Step(cell, "student", source, origin.position))
+        else:
+            cell = harmless_markdown_cell(cell, origin.attachments)
+            self._prose_cells.append(cell)
+        self._cells.append(cell)
+
+    def _defined_elsewhere(self, blank: Cell) -> str:
+        """The student's cells that define what this answer cell asks for."""
+        asked = sorted(functions_defined(blank["source"]))
+        return "".join(self._definitions.get(name, "") for name in asked)
 
 
 def _name(cell: Cell) -> str:
@@ -124,24 +164,19 @@ def _written(template: Sequence[Cell], matching: Matching) -> list[StudentCell]:
     return [cell for place, cell in matching.places.items() if is_changed(cell, template[place])]
 
 
-def _followers(matching: Matching) -> dict[int, list[StudentCell]]:
-    """Each added cell is shown after the known cell that it followed in the student's notebook."""
+def _followers(matching: Matching) -> dict[int | None, list[StudentCell]]:
+    """The added cells, by the place of the known cell that they followed, if there was one."""
     known = sorted((cell.position, place) for place, cell in matching.places.items())
-    followers = defaultdict(list)
+    followers: dict[int | None, list[StudentCell]] = defaultdict(list)
     for cell in matching.added:
         before = bisect.bisect(known, (cell.position, 0))
-        followers[known[before - 1][1] if before else -1].append(cell)
+        followers[known[before - 1][1] if before else None].append(cell)
     return followers
 
 
 def _is_prose(cell: StudentCell) -> bool:
     lines = cell.source.split("\n")
     return cell.kind != "code" or all(line.lstrip()[:1] in ("", "#") for line in lines)
-
-
-def _elsewhere(answer: Cell, defined: Mapping[str, str]) -> str:
-    """The student's cells that define what this answer cell asks for."""
-    return "".join(defined.get(name, "") for name in sorted(functions_defined(answer["source"])))
 
 
 def _names_wanted(template: Sequence[Cell], matching: Matching) -> frozenset[str]:
@@ -152,10 +187,17 @@ def _names_wanted(template: Sequence[Cell], matching: Matching) -> frozenset[str
     return frozenset().union(*reads, *asked)
 
 
+def _set_up(template: Sequence[Cell]) -> list[Cell]:
+    return list(itertools.takewhile(lambda cell: not is_answer(cell), template))
+
+
 def _set_up_is_in_place(template: Sequence[Cell], matching: Matching) -> bool:
     """If so it runs where it stands, since the student's cell before it may be a `%reset`."""
-    before = itertools.takewhile(lambda cell: not is_answer(cell), template)
-    set_up = [place for place, cell in enumerate(before) if is_code(cell) and not is_skipped(cell)]
+    set_up = [
+        place
+        for place, cell in enumerate(_set_up(template))
+        if is_code(cell) and not is_skipped(cell)
+    ]
     if not matching.places.keys() >= set(set_up):
         return False
     answers = [c.position for place, c in matching.places.items() if is_answer(template[place])]

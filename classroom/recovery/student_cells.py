@@ -4,7 +4,8 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
-from classroom.course.limits import MEGABYTE, CannotGrade, Limits
+from classroom.course.errors import CannotGrade
+from classroom.course.limits import MEGABYTE, Limits
 from classroom.course.notebooks import text_of
 
 

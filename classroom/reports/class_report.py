@@ -11,8 +11,10 @@ from typing import Any
 import numpy as np
 
 from classroom.course.folder import Course
-from classroom.course.notebooks import grade_id, is_answer, is_code, read_notebook
+from classroom.course.notebooks import grade_id, is_answer, is_code, parse_notebook, read_notebook
+from classroom.course.submissions import graded_notebooks
 from classroom.gradebook.marks import CellMark, Mark
+from classroom.gradebook.standing import Awaits, Standing
 from classroom.pages.rendering import render_page
 from classroom.reports.reference_copies import copied_from
 
@@ -36,11 +38,11 @@ class Group:
 
 
 def class_report(course: Course, assignment: str, marks: Sequence[Mark]) -> bytes:
-    graded = [mark for mark in marks if mark.status == "graded"]
+    graded = [mark for mark in marks if mark.is_current]
     groups: dict[tuple[str, str], Group] = {}
     copies, inherited, unmarked = defaultdict(list), defaultdict(list), defaultdict(list)
     for mark in graded:
-        answers = _code_answers(course.autograded / mark.student / assignment)
+        answers = _code_answers(graded_notebooks(course, assignment, mark.student))
         for name, source in answers.items():
             if origin := copied_from(source):
                 copies[name, origin].append(mark.student)
@@ -62,11 +64,12 @@ def class_report(course: Course, assignment: str, marks: Sequence[Mark]) -> byte
     for group in named[:MISTAKES_SHOWN]:
         group.demo = demo_for(course.lectures, *group.lesson) if group.lesson else None
 
-    attention = [mark for mark in marks if mark.notes or mark.flagged]
+    attention = [mark for mark in marks if _needs_a_look(mark)]
     return render_page(
         "report.html",
         assignment=assignment,
-        counts={s: sum(m.status == s for m in marks) for s in ("graded", "failed", "missing")},
+        counts={s.value: sum(m.standing == s for m in marks) for s in Standing}
+        | {"graded": len(graded)},
         spread=_spread(graded) if graded else None,
         exercises=_exercises(graded),
         mistakes=named,
@@ -74,10 +77,16 @@ def class_report(course: Course, assignment: str, marks: Sequence[Mark]) -> byte
         unnamed=[group for group in largest_first if not group.mistake],
         inherited=inherited,
         copies=copies,
-        attention=sorted(attention, key=lambda mark: (mark.status != "failed", not mark.flagged)),
+        attention=sorted(attention, key=lambda mark: (mark.is_current, not mark.flagged)),
         unmarked=unmarked,
-        missing=[mark.student for mark in marks if mark.status == "missing"],
+        missing=[mark.student for mark in marks if mark.standing == Standing.MISSING],
     )
+
+
+def _needs_a_look(mark: Mark) -> bool:
+    if mark.is_current:
+        return bool(mark.notes or mark.flagged or mark.awaits in (Awaits.TIME, Awaits.CHOICE))
+    return mark.standing in (Standing.FAILED, Standing.OUTDATED)
 
 
 def demo_for(lectures: Path, lecture: int, section: str) -> str | None:
@@ -99,8 +108,8 @@ def demo_for(lectures: Path, lecture: int, section: str) -> str | None:
     return None
 
 
-def _code_answers(folder: Path) -> dict[str, str]:
-    cells = [cell for path in folder.glob("*.ipynb") for cell in read_notebook(path)["cells"]]
+def _code_answers(notebooks: dict[str, bytes]) -> dict[str, str]:
+    cells = [cell for content in notebooks.values() for cell in parse_notebook(content)["cells"]]
     return {str(grade_id(c)): c["source"] for c in cells if is_answer(c) and is_code(c)}
 
 

@@ -1,7 +1,6 @@
-"""`mlcourse export`: decide which points may leave, and write them as a file of our own."""
+"""`mlcourse export`: the points whose standing lets them leave, as files."""
 
-import csv
-import io
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,23 +9,29 @@ from typing import Literal
 from classroom.course.errors import CourseError
 from classroom.course.files import write_whole
 from classroom.course.folder import Course
-from classroom.gradebook.database import open_gradebook
-from classroom.gradebook.marks import read_marks, save_late_penalties
-from classroom.intake.placing import late_without_time, private_folder
-from classroom.lms.people import Directory, Person
-from classroom.lms.sheets import read_sheet
-from classroom.publish.release import is_in_gradebook
-from classroom.reports.export_grades import Grades, number
-from classroom.reports.export_sheets import fill_sheet
+from classroom.course.keeping import keep
+from classroom.course.wording import counted
+from classroom.gradebook import sent
+from classroom.gradebook.assignments import is_registered
+from classroom.gradebook.database import Book
+from classroom.gradebook.marks import Mark
+from classroom.gradebook.opening import open_gradebook
+from classroom.gradebook.reading import copy_lateness, require_registered
+from classroom.gradebook.standing import Standing
+from classroom.lms import canvas, moodle
+from classroom.lms.grades import GradeFile, Grades, Request
+from classroom.lms.people import Directory
+from classroom.lms.sheets import Sheet
+from classroom.reports.spreadsheet import spreadsheet
 
 Target = Literal["csv", "canvas", "moodle"]
-Rows = list[list[str]]
+Term = Mapping[str, Sequence[Mark]]
 
 
 @dataclass(frozen=True)
 class Exported:
-    path: Path
-    written: int
+    # Each file, with the number of grades in it.
+    files: dict[Path, int]
     notes: list[str]
 
 
@@ -35,7 +40,7 @@ def export(
     assignment: str | None,
     to: Target,
     *,
-    sheet: Path | None = None,
+    sheet: Sheet | None = None,
     output: Path | None = None,
     partial: bool = False,
     columns: Sequence[str] = (),
@@ -49,42 +54,39 @@ def export(
     if output and output.suffix.lower() in (".xlsx", ".xls", ".ods"):
         raise CourseError(f"The export is CSV text, so name it {output.with_suffix('.csv')}.")
     notes: list[str] = []
-    term = _read_grades(course, assignment, notes)
-    for grades in term:
-        if grades.unmarked and not partial:
-            raise CourseError(
-                f"{grades.assignment} has answers that await marking, from {len(grades.unmarked)} "
-                "students, so nothing was written. Mark them in formgrader, or add --partial to "
-                "export the points so far."
-            )
     with course.locked(), open_gradebook(course) as book:
-        directory = Directory(book)
-        for grades in term:
-            # Marking by hand changes a score, and so a penalty that is a share of it.
-            save_late_penalties(course, book, grades.assignment)
-            notes += grades.notes(late_without_time(course, book, grades.assignment))
+        term = _read_term(course, book, assignment, notes)
+        for name, marks in term.items():
+            if not partial:
+                _require_marked(name, marks)
+            notes += _held_back(book, name, marks, partial)
+        if to == "csv":
+            files = [spreadsheet(term, partial, whole_term=assignment is None)]
+        else:
+            grades = [_grades(name, marks, partial) for name, marks in term.items()]
+            titles = _named_titles(columns, list(term))
+            request = Request(grades, Directory(book), sheet, titles, scale, notes)
+            files = (canvas if to == "canvas" else moodle).grade_files(request)
+        path = output or course.root / "exports" / f"{assignment or 'term'}-{to}.csv"
+        written = _write(course, book, files, path, notes)
+        for name, marks in term.items():
+            latest = {mark.student: sent.contents("export", mark, partial) for mark in marks}
+            sent.note_sent(book, "export", name, latest)
+        book.commit()
+    return Exported(written, notes)
 
-    if sheet:
-        table = read_sheet(sheet)
-        content, written = fill_sheet(table, to, term, directory, columns, scale, notes)
-    else:
-        students = {s: directory.students.get(s, Person((s,))) for s in term[0].marks}
-        content = _as_csv(_own_rows(to, term, students, assignment is None, notes), to)
-        written = sum(len(grades.points) for grades in term)
-    path = output or private_folder(course, "exports") / f"{assignment or 'term'}-{to}.csv"
-    write_whole(path, content)
-    return Exported(path, written, notes)
 
-
-def _read_grades(course: Course, assignment: str | None, notes: list[str]) -> list[Grades]:
+def _read_term(course: Course, book: Book, assignment: str | None, notes: list[str]) -> Term:
     if assignment:
-        return [Grades(assignment, {m.student: m for m in read_marks(course, assignment)})]
-    term, left_out = [], []
-    for name in course.assignments():
-        if course.submitters(name) or is_in_gradebook(course, name):
-            grades = Grades(name, {mark.student: mark for mark in read_marks(course, name)})
-            if any(mark.status != "missing" or mark.outdated for mark in grades.marks.values()):
-                term.append(grades)
+        course.require_assignment(assignment)
+    term, left_out = {}, []
+    for name in [assignment] if assignment else course.assignments():
+        if assignment or course.submitters(name) or is_registered(book, name):
+            require_registered(book, name)
+            # Marking by hand changes a score, and so a penalty that is a share of it.
+            marks = copy_lateness(course, book, name)
+            if assignment or any(mark.standing != Standing.MISSING for mark in marks):
+                term[name] = marks
                 continue
         left_out.append(name)
     if not term:
@@ -94,66 +96,78 @@ def _read_grades(course: Course, assignment: str | None, notes: list[str]) -> li
     return term
 
 
-def _own_rows(
-    to: Target, term: list[Grades], students: Mapping[str, Person], whole: bool, notes: list[str]
-) -> Rows:
-    names = [grades.assignment for grades in term]
-    points = {s: [number(grades.points.get(s)) for grades in term] for s in students}
-    if to == "canvas":
-        if unknown := [s for s, person in students.items() if not person.canvas_id]:
-            notes.append(
-                f"{len(unknown)} students have no Canvas id here, so Canvas will look for them by "
-                "SIS id and name. Giving its gradebook export as --sheet is safer."
-            )
-        header = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", *names]
-        maxima = ["Points Possible", "", "", "", "", *(number(g.maximum) for g in term)]
-        return [header, maxima] + [
-            [_sortable(p), p.canvas_id, s, p.ids[-1], "", *points[s]] for s, p in students.items()
-        ]
-    people = {s: [s, p.last_name, p.first_name, p.email] for s, p in students.items()}
-    if to == "moodle":
-        notes.append(
-            "This file is for Moodle's Grades > Import, and holds unscaled points. For an "
-            "assignment's own Upload grading worksheet, give that worksheet as --sheet."
+def _require_marked(name: str, marks: Sequence[Mark]) -> None:
+    waiting = defaultdict(list)
+    for mark in marks:
+        if mark.awaits:
+            waiting[mark.awaits].append(mark.student)
+    if waiting:
+        what = "; ".join(
+            f"{awaits} for {', '.join(who) if len(who) <= 5 else f'{len(who)} students'}"
+            for awaits, who in waiting.items()
         )
-        header = ["ID number", "Last name", "First name", "Email address", *names]
-        return [header] + [people[s] + points[s] for s in students]
-    header = ["student", "last_name", "first_name", "email"]
-    if whole:
-        header += [*names, "total", "max_total", "notes"]
-        return [header] + [people[s] + points[s] + _term_cells(term, s) for s in students]
-    header += ["status", "points", "max_points", "late_penalty", "unmarked"]
-    return [header] + [people[s] + _assignment_cells(term[0], s) for s in students]
+        raise CourseError(
+            f"{name} awaits {what}. Nothing was written. `mlcourse status` says what to do; or add "
+            "--partial to export the points so far."
+        )
 
 
-def _assignment_cells(grades: Grades, student: str) -> list[str]:
-    mark, points = grades.marks[student], grades.points.get(student)
-    penalty = None if points is None else mark.late_penalty
-    figures = map(number, (points, grades.maximum, penalty))
-    return [grades.status(student), *figures, " ".join(mark.unmarked)]
+def _held_back(book: Book, name: str, marks: Sequence[Mark], partial: bool) -> list[str]:
+    groups, before = defaultdict(list), sent.sent(book, "export", name)
+    for mark in sorted(marks, key=lambda mark: list(Standing).index(mark.standing)):
+        if not sent.contents("export", mark, partial):
+            groups[f"no grade ({mark.standing}), as {mark.ruling.reason}"].append(mark.student)
+    for mark in marks:
+        if before.get(mark.student) and not sent.contents("export", mark, partial):
+            what = "exported earlier, and no file takes a grade back; clear it in the LMS"
+            groups[what].append(f"{mark.student} ({before[mark.student]})")
+    notes = [f"{name}, {what}: {', '.join(who)}." for what, who in groups.items()]
+    if count := sum(mark.standing == Standing.UNMARKED for mark in marks):
+        notes.append(f"{name}, partial points, which await a person: {counted(count, 'student')}.")
+    return notes
 
 
-def _term_cells(term: list[Grades], student: str) -> list[str]:
-    """The total adds the cells that are filled, and the note names every one that is not."""
-    earned = [grades.points[student] for grades in term if student in grades.points]
-    states = {grades.assignment: grades.status(student) for grades in term}
-    note = "; ".join(f"{name} {state}" for name, state in states.items() if state != "graded")
-    return [number(sum(earned) if earned else None), number(sum(g.maximum for g in term)), note]
+def _grades(name: str, marks: Sequence[Mark], partial: bool) -> Grades:
+    points = {m.student: n for m in marks if (n := m.exported_points(partial)) is not None}
+    excused = [mark.student for mark in marks if mark.standing == Standing.EXCUSED]
+    return Grades(name, marks[0].max_points if marks else 0.0, points, excused)
 
 
-def _sortable(person: Person) -> str:
-    return ", ".join(filter(None, (person.last_name, person.first_name))) or person.ids[0]
+def _named_titles(named: Sequence[str], assignments: list[str]) -> dict[str, str]:
+    titles = {}
+    for text in named:
+        assignment, _, title = text.partition("=")
+        if assignment in assignments and title:
+            titles[assignment] = title
+        elif len(assignments) == 1:
+            titles[assignments[0]] = text
+        else:
+            raise CourseError(f'Say whose column it is, as in --column "{assignments[0]}={text}".')
+    return titles
 
 
-def _as_csv(rows: Rows, to: Target) -> bytes:
-    text = io.StringIO()
-    csv.writer(text).writerows([_as_text(cell) for cell in row] for row in rows)
-    # Excel needs the byte-order mark to show accents, and only then is it worth having.
-    for_excel = to == "csv" and not text.getvalue().isascii()
-    return text.getvalue().encode("utf-8-sig" if for_excel else "utf-8", errors="replace")
+def _write(
+    course: Course, book: Book, files: Sequence[GradeFile], path: Path, notes: list[str]
+) -> dict[Path, int]:
+    if len(files) > 1:
+        notes.append(
+            "Not everyone has every grade, and an empty cell would erase one. Import each file."
+        )
+    written = {}
+    for file in files:
+        ending = f"-{next(iter(file.students))}" if len(files) > 1 else ""
+        target = path.with_stem(path.stem + ending)
+        write_grade_file(course, book, target, file.content, notes)
+        written[target] = sum(map(len, file.students.values()))
+    return written
 
 
-def _as_text(cell: str) -> str:
-    """A spreadsheet would run these as formulas. No points are negative, so none is touched."""
-    is_formula = cell.lstrip().startswith(("=", "+", "-", "@")) or cell.startswith(("\t", "\r"))
-    return f"'{cell}" if is_formula else cell
+def write_grade_file(
+    course: Course, book: Book, path: Path, content: bytes, notes: list[str]
+) -> None:
+    old = path.read_bytes() if path.is_file() else b""
+    if old not in (b"", content) and not sent.is_our_file(book, old):
+        (kept,) = keep(course, "exports", [path], path.parent)
+        notes.append(f"What {path.name} held before is now in {kept}.")
+    sent.note_our_file(book, content)
+    write_whole(path, content)

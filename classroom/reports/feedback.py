@@ -4,20 +4,21 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from classroom.course.errors import CourseError
+from classroom.course.assignment import Assignment
 from classroom.course.files import write_whole
 from classroom.course.folder import Course
 from classroom.course.graded_cells import harmless_cell, without_secrets
 from classroom.course.notebooks import (
     Cell,
-    exercise_name,
     grade_id,
     is_answer,
     is_locked,
     is_skipped,
-    read_notebook,
+    parse_notebook,
 )
+from classroom.course.submissions import graded_notebooks
 from classroom.gradebook.marks import CellMark, Mark
+from classroom.gradebook.standing import Standing
 from classroom.pages.rendering import render_page
 
 # `nbgrader release_feedback` finds a page's submission by these.
@@ -34,21 +35,22 @@ class _Part:
     comment: str | None
 
 
-def write_feedback(course: Course, assignment: str, mark: Mark) -> Path:
-    """Write the page for graded or failed work."""
-    graded = course.autograded / mark.student / assignment
+def write_feedback(course: Course, assignment: Assignment, mark: Mark) -> Path | None:
+    """Only current points are shown. Missing work gets a page only in place of an earlier one."""
+    name = assignment.name
+    path = course.feedback / mark.student / name / f"{name}.html"
+    if mark.standing == Standing.MISSING and not path.exists():
+        return None
     page = render_page(
         "feedback.html",
-        assignment=assignment,
+        assignment=name,
         mark=mark,
-        unmarked=[cell for cell in mark.cells if cell.points is None],
-        lost=[c for c in mark.cells if c.points is not None and c.points < c.max_points],
-        work=list(_work(graded, mark)) if mark.status == "graded" else [],
+        unmarked=[cell for cell in mark.cells if cell.awaits_person],
+        lost=[c for c in mark.cells if not c.awaits_person and (c.points or 0) < c.max_points],
+        work=list(_work(course, assignment, mark)) if mark.is_current else [],
     )
-    path = course.feedback / mark.student / assignment / f"{assignment}.html"
     write_whole(path, page)
-    # Failed work has nothing in `autograded/`, or only an earlier upload's files.
-    work = graded if mark.status == "graded" else course.submitted / mark.student / assignment
+    work = course.submitted / mark.student / name
     for original in (work / name for name in _EXCHANGE_FILES):
         if original.is_file() and not any(p.is_symlink() for p in (original, work, work.parent)):
             with original.open("rb") as file:
@@ -56,18 +58,15 @@ def write_feedback(course: Course, assignment: str, mark: Mark) -> Path:
     return path
 
 
-def _work(graded: Path, mark: Mark) -> Iterator[_Part]:
-    paths = sorted(graded.glob("*.ipynb"))
-    if not paths:
-        raise CourseError(f"{graded} has no notebook. Run `mlcourse grade {graded.name}` first.")
+def _work(course: Course, assignment: Assignment, mark: Mark) -> Iterator[_Part]:
     marks = {(cell.notebook, cell.cell): cell for cell in mark.cells}
-    for path in paths:
+    for file, content in sorted(graded_notebooks(course, assignment.name, mark.student).items()):
         anchors = set()
-        for cell in read_notebook(path)["cells"]:
+        for cell in parse_notebook(content)["cells"]:
             if is_skipped(cell):
                 continue
-            key = (path.stem, str(grade_id(cell)))
-            anchor = f"{path.stem}-{exercise_name(key[1])}"
+            key = (file.removesuffix(".ipynb"), str(grade_id(cell)))
+            anchor = f"{key[0]}-{assignment.name_of(key)}"
             is_target = (is_answer(cell) or key in marks) and anchor not in anchors
             anchors |= {anchor} if is_target else set()
             yield _Part(

@@ -4,6 +4,7 @@ import json
 import mmap
 import os
 import pickle
+import socket
 import subprocess
 from typing import Any, NoReturn
 
@@ -21,20 +22,16 @@ class Child:
         self._at_check: dict[str, dict[str, Any]] = {}
         self._at_end: dict[str, Any] | None = None
 
-    def serve(self, descriptor: int) -> None:
+    def serve(self, judge: socket.socket) -> None:
         if not self._shell.limits.processes:
             self._explain_process_limit()
-        with (
-            os.fdopen(descriptor, "rb") as requests,
-            os.fdopen(os.dup(descriptor), "wb") as replies,
-        ):
+        with judge.makefile("rb") as requests:
             while header := requests.read(HEADER.size):
                 name, *args = pickle.loads(requests.read(HEADER.unpack(header)[0]))
                 reply = getattr(self, name)(*args)
-                replies.write(
+                judge.sendall(
                     reply if isinstance(reply, bytes) else frame(json.dumps(reply).encode())
                 )
-                replies.flush()
 
     def watch(self, names: list[str]) -> None:
         self._functions = dict.fromkeys(names)
@@ -58,7 +55,7 @@ class Child:
         """Remember the notebook's variables as they are where this exercise is checked."""
         self._at_check[name] = dict(self._shell.user_ns)
 
-    def select(self, name: str) -> int | None:
+    def select(self, name: str, forbidden: frozenset[str]) -> int | None:
         """Get an answer ready for calls, and return its number."""
         variables = self._shell.user_ns
         self._at_end = self._at_end or dict(variables)
@@ -67,7 +64,7 @@ class Child:
         if at_check.get(name) is function:
             variables.update(at_check)  # A later cell may have reused a helper's name.
         variables.update({n: f for n, f in self._functions.items() if f is not None})
-        return None if function is None else self._keep(LocalAnswer(function))
+        return None if function is None else self._keep(LocalAnswer(function, forbidden))
 
     def call(self, number: int, args: bytes, seconds: float) -> bytes:
         def keep(function: ReturnedFunction) -> int:

@@ -110,6 +110,8 @@ def die_with_parent() -> None:
 
 
 def limit_resources(limits: Limits) -> None:
+    if os.name != "posix":
+        return
     import resource
 
     memory = psutil.Process().memory_info().vms + limits.memory_megabytes * MEGABYTE

@@ -1,5 +1,6 @@
 """One notebook of one student, alive in a confined process that is restarted when it dies."""
 
+import builtins
 import contextlib
 import json
 import tempfile
@@ -9,12 +10,15 @@ from pathlib import Path
 from typing import Any
 
 import cloudpickle
+import numpy as np
 
 from classroom.course.cell_code import analyse
 from classroom.course.cleaning import Output, harmless_output
-from classroom.course.limits import MEGABYTE, CannotGrade
+from classroom.course.errors import CannotGrade
+from classroom.course.limits import MEGABYTE
+from classroom.sandbox.launchers import Launcher
 from classroom.sandbox.messages import unpack_outcome
-from classroom.sandbox.processes import ChildProcess, Stopped, WarmProcess
+from classroom.sandbox.processes import ChildProcess, Stopped
 from helpers.exercises.framework.observing import (
     OUT_OF_MEMORY,
     Answer,
@@ -26,6 +30,7 @@ from helpers.exercises.framework.observing import (
 
 # A whole notebook may show as much as this many cells that each reach the limit.
 FULL_CELLS = 5
+_LIBRARY_ERRORS = {*dir(builtins), *dir(np.exceptions), "LinAlgError", "UFuncTypeError"}
 _CONSEQUENCES = {
     "output_megabytes": "its output was cut at",
     "cell_seconds": "it was stopped at",
@@ -37,10 +42,10 @@ _CONSEQUENCES = {
 
 class Session:
     def __init__(
-        self, warm: WarmProcess, files: Mapping[str, bytes], exercises: list[str], notes: list[str]
+        self, launcher: Launcher, files: Mapping[str, bytes], exercises: list[str], notes: list[str]
     ) -> None:
-        self.limits, self.notes = warm.limits, notes
-        self._warm, self._files = warm, files
+        self.limits, self.notes = launcher.limits, notes
+        self._launcher, self._files = launcher, files
         self._history: list[tuple[Any, ...]] = [("watch", exercises)]
         self._child: ChildProcess | None = None
         self._scratch = contextlib.ExitStack()
@@ -100,10 +105,10 @@ class Session:
             self._ask(("mark", exercise))
         self._history.append(("mark", exercise))
 
-    def answer(self, exercise: str) -> Answer | None:
+    def answer(self, exercise: str, forbidden: frozenset[str]) -> Answer | None:
         """A stand-in for the student's function, or None if there is no such function."""
         with contextlib.suppress(Stopped):
-            if isinstance(number := self._ask(("select", exercise))[0], int):
+            if isinstance(number := self._ask(("select", exercise, forbidden))[0], int):
                 return _Proxy(self, number, exercise)
         return None
 
@@ -162,9 +167,18 @@ class Session:
             elif failure.message == OUT_OF_MEMORY:
                 note += " (c.Grader.memory_megabytes)"
             self.notes.append(f"{note}.")
-        # The line is shown for hidden cases too, so it must be the student's code and not data.
-        line = failure.line if failure.line in self._code else ""
-        return replace(outcome, failure=replace(failure, line=line))
+        return replace(outcome, failure=self._without_data(failure))
+
+    def _without_data(self, failure: Failure) -> Failure:
+        """An error's kind and place are shown for hidden cases too, so they must be code."""
+        kind = failure.type_name
+        is_known = not kind or kind in self._code or kind in _LIBRARY_ERRORS
+        return replace(
+            failure,
+            type_name=kind if is_known else "Exception",
+            function=failure.function if failure.function in self._code else "your code",
+            line=failure.line if failure.line in self._code else "",
+        )
 
     def _remember_definitions(self, source: str) -> None:
         self._history += [("run", statement, False) for statement in analyse(source).definitions]
@@ -182,7 +196,7 @@ class Session:
     def _restart(self) -> ChildProcess:
         """Start a child and repeat the cells so far, dropping any that kills it this time."""
         while True:
-            self._child = ChildProcess(self._warm, self._new_scratch(), self._seconds_left)
+            self._child = ChildProcess(self._launcher, self._new_scratch(), self._seconds_left)
             for position, request in enumerate(self._history):
                 try:
                     self._child.ask(request, self.limits.cell_seconds, "cell_seconds")
@@ -196,7 +210,9 @@ class Session:
                 return self._child
 
     def _new_scratch(self) -> Path:
-        folder = tempfile.TemporaryDirectory(dir=self._warm.scratches, ignore_cleanup_errors=True)
+        folder = tempfile.TemporaryDirectory(
+            dir=self._launcher.scratches, ignore_cleanup_errors=True
+        )
         scratch = Path(self._scratch.enter_context(folder))
         for name, content in self._files.items():
             (scratch / name).parent.mkdir(parents=True, exist_ok=True)

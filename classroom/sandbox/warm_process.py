@@ -24,20 +24,20 @@ from classroom.sandbox.child import Child
 from classroom.sandbox.confinement import Confinement, die_with_parent, limit_resources
 from classroom.sandbox.messages import frame
 from classroom.sandbox.shell import GradingShell
-from helpers.exercises.framework.declaration import built_in_assignments, exercises_of
+from helpers.exercises.framework.lookup import built_in_assignments, exercises_of
 
 _LIBRARIES = ("cloudpickle", "scipy.linalg", "scipy.special", "pandas", "matplotlib.pyplot")
 _FIRST_PLOT = "import matplotlib.pyplot as plt; plt.plot([0], label='$x$'); plt.legend(); del plt"
 
 
-def main(settings_json: str) -> None:
+def main(settings_json: str, scratches: str) -> None:
     settings = json.loads(settings_json)
     limits = Limits(**settings["limits"])
     shell = GradingShell.start(limits)
     for library in _LIBRARIES:
         importlib.import_module(library)
     if settings["assignment"] in built_in_assignments():
-        exercises_of(settings["assignment"])
+        exercises_of(settings["assignment"])  # The functions that its cases pass in live there.
     shell.run_for_grading(_FIRST_PLOT if settings["plots"] else "0")
     private = [Path(path) for path in settings["private"]]
     confinement = Confinement(private, limits) if settings["sandbox"] else None
@@ -46,7 +46,12 @@ def main(settings_json: str) -> None:
     try:
         _fork_on_request(socket.socket(fileno=0), shell, confinement)
     finally:  # A judge that was killed cannot clear up.
-        shutil.rmtree(settings["scratches"], ignore_errors=True)
+        shutil.rmtree(scratches, ignore_errors=True)
+
+
+def serve_alone(limits: Limits, scratch: Path, judge: socket.socket) -> NoReturn:
+    """Be a child that no warm process has forked."""
+    _live_as_child(GradingShell.start(limits), None, scratch, judge)
 
 
 def _fork_on_request(
@@ -57,7 +62,9 @@ def _fork_on_request(
         if not descriptors:
             return
         if (pid := os.fork()) == 0:
-            _live_as_child(shell, confinement, Path(os.fsdecode(scratch)), descriptors[0])
+            line = socket.socket(fileno=descriptors[0])
+            judge.detach()
+            _live_as_child(shell, confinement, Path(os.fsdecode(scratch)), line)
         os.close(descriptors[0])
         try:
             judge.sendall(json.dumps(pid).encode())
@@ -70,11 +77,12 @@ def _fork_on_request(
 
 
 def _live_as_child(
-    shell: GradingShell, confinement: Confinement | None, scratch: Path, descriptor: int
+    shell: GradingShell, confinement: Confinement | None, scratch: Path, judge: socket.socket
 ) -> NoReturn:
     try:
         try:
-            os.setsid()
+            if os.name == "posix":
+                os.setsid()
             die_with_parent()
             null = os.open(os.devnull, os.O_RDWR)
             for standard in (0, 1, 2):
@@ -91,9 +99,9 @@ def _live_as_child(
             if confinement:
                 confinement.enter(scratch)
         except Exception as error:
-            os.write(descriptor, frame(json.dumps(repr(error)).encode()))
+            judge.sendall(frame(json.dumps(repr(error)).encode()))
             raise
-        os.write(descriptor, frame(b"null"))
-        Child(shell).serve(descriptor)
+        judge.sendall(frame(b"null"))
+        Child(shell).serve(judge)
     finally:
         os._exit(1)

@@ -18,7 +18,8 @@ from classroom.course.notebooks import (
     notebook_bytes,
     read_notebook,
 )
-from helpers.exercises.framework.declaration import Exercise, exercises_of
+from helpers.exercises.framework.declaration import Exercise
+from helpers.exercises.framework.lookup import exercises_of
 
 _FIRST_NAMES = ("Ada", "Bo", "Chloé", "Dmitri", "Eun-ji", "Femi", "Gül", "Hiro", "Inês", "Jonas")
 _LAST_NAMES = ("Abara", "Berg", "Castaño", "Dvořák", "Eze", "Fischer", "Gupta", "Haddad", "Ito")

@@ -10,10 +10,11 @@ from helpers.features import add_intercept
 from helpers.losses import quadratic_loss, squared_loss
 from helpers.penalties import L1, L2, NO_PENALTY, ElasticNet, Lp, Penalty
 from helpers.problem import Problem
-from helpers.solvers.direct import orthonormal_basis, ridge
+from helpers.solvers.direct import ridge
 from helpers.solvers.interior import interior_point
 from helpers.solvers.proximal import proximal_gradient
 from helpers.solvers.result import Result, starting_point
+from helpers.solvers.safe_svd import orthonormal_basis
 from helpers.solvers.second_order import newton, proximal_newton
 
 

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from helpers import _arguments as check
 from helpers._arguments import Array
+from helpers.solvers.safe_svd import pseudo_inverse_times
 
 
 def fit_line(x: ArrayLike, y: ArrayLike) -> tuple[float, float]:
@@ -24,12 +25,17 @@ def fit_line(x: ArrayLike, y: ArrayLike) -> tuple[float, float]:
 def least_squares(X: ArrayLike, y: ArrayLike) -> Array:
     """A w that minimises ‖y - Xw‖², by the singular value decomposition. Shape (d,).
 
-    When the columns are dependent, many w fit equally well, and this is the shortest of them.
+    Write X = U·diag(s)·Vᵀ. Then Uᵀy is the part of y that the columns can reach, dividing by s
+    undoes the stretch of X, and V turns the result back into weights:
+
+        U, s, Vt = np.linalg.svd(X, full_matrices=False)
+        w = Vt.T @ (U.T @ y / s)
+
+    When the columns are dependent, some s are 0 and are left out. Many w then fit equally well,
+    and this is the shortest of them. `safe_svd.py` does the same with care for rounding.
     """
     X, y = check.examples(X, y)
-    U, T = orthonormal_basis(X)
-    w = T @ (U.T @ y)
-    return w + T @ (U.T @ (y - X @ w))  # Fitting the residual recovers digits lost to rounding.
+    return pseudo_inverse_times(X, y)
 
 
 def ridge(X: ArrayLike, y: ArrayLike, lam: float) -> Array:
@@ -54,22 +60,3 @@ def ridge_filter(s: ArrayLike, alpha: float) -> Array:
     """s / (s² + α), elementwise: close to 1/s for a large singular value, and to 0 for a small."""
     s = check.numbers(s, "s")
     return s / (s**2 + check.positive(alpha, "alpha"))
-
-
-def orthonormal_basis(X: Array) -> tuple[Array, Array]:
-    """U, an orthonormal basis of the columns of X, and the shortest T with X·T = U."""
-    # Bring the columns to one size, so that small units are not mistaken for dependence.
-    # Dividing by a power of 2 causes no rounding.
-    scale = np.ldexp(1.0, np.frexp(np.abs(X).max(axis=0))[1])
-    U, s, Vt = np.linalg.svd(X / scale, full_matrices=False)
-    noise = np.finfo(float).eps * (10 + np.sqrt(X.size))
-    rank = np.count_nonzero(s > noise * s[0])
-    U, s, V = U[:, :rank], s[:rank], Vt[:rank].T
-    T = V / s / scale[:, None]
-    if 0 < rank < X.shape[1]:
-        # Drop the part of T that X cannot see, unless rounding would make that spoil the fit.
-        row_space = np.linalg.qr(V * scale[:, None])[0]
-        shortest = row_space @ (row_space.T @ T)
-        if np.abs(X @ shortest - U).max() < 1e-8 + 10 * np.abs(X @ T - U).max():
-            T = shortest
-    return U, T

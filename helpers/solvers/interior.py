@@ -21,8 +21,8 @@ import numpy as np
 from helpers._arguments import Array
 from helpers.penalties import ElasticNet
 from helpers.problem import Problem
-from helpers.solvers.direct import orthonormal_basis
 from helpers.solvers.result import Iterates, Result, follow, norm, starting_point
+from helpers.solvers.safe_svd import orthonormal_basis
 
 
 def interior_point(

@@ -4,6 +4,7 @@ from classroom.course.notebooks import new_cell, notebook_bytes
 
 KINDS = {
     "read-only": {"locked": True},
+    "question": {"locked": True},
     "answer": {"solution": True},
     "tests": {"grade": True, "locked": True},
     "written": {"grade": True, "solution": True},
@@ -12,7 +13,7 @@ KINDS = {
 
 
 def cell(kind, name, source, points=None):
-    made = new_cell("markdown" if kind in ("written", "task") else "code", name, source)
+    made = new_cell("markdown" if kind in ("question", "written", "task") else "code", name, source)
     if kind in KINDS:
         flags = dict.fromkeys(["grade", "locked", "solution", "task"], False) | KINDS[kind]
         made["metadata"]["nbgrader"] = flags | {"grade_id": name, "schema_version": 3}

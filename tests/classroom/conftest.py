@@ -1,3 +1,6 @@
+import tarfile
+from pathlib import Path
+
 import pytest
 
 from classroom.course.folder import Course
@@ -26,3 +29,11 @@ def course(released_course, tmp_path):
 def paper(released_course):
     """ps1, with right and wrong answers to fill it in with."""
     return Paper(released_course.root, "ps1")
+
+
+@pytest.fixture
+def stored_term(tmp_path):
+    """A term as commit e8f348a stored it. `released/make_term.py` says what it holds."""
+    with tarfile.open(Path(__file__).parent / "released" / "term-e8f348a.tar.xz") as archive:
+        archive.extractall(tmp_path / "term", filter="data")
+    return Course.at(tmp_path / "term")

@@ -1,14 +1,21 @@
 """Courses and submissions for tests to work on."""
 
+import contextlib
+import csv
 import os
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
+from nbgrader.api import Gradebook
+from typer.testing import CliRunner
+
+from classroom.cli import app
+from classroom.cli.grading import grade_class
 from classroom.course.folder import Course
 from classroom.course.notebooks import notebook_bytes
-from classroom.gradebook.marks import read_marks
+from classroom.gradebook.reading import read_marks
 
 
 def run(folder, program, *args, check=True, **options):
@@ -23,6 +30,32 @@ def run(folder, program, *args, check=True, **options):
     )
     assert not check or done.returncode == 0, done.stdout + done.stderr
     return done
+
+
+def mlcourse(course, *args):
+    """The command, run in this process. Returns what it printed, and lets a refusal through."""
+    with contextlib.chdir(course.root):
+        done = CliRunner().invoke(app, list(map(str, args)), catch_exceptions=False)
+    assert done.exit_code == 0, done.output
+    return done.output
+
+
+def grade(course, assignment="ps1", **options):
+    return grade_class(course, assignment, **options)
+
+
+def mark_in_formgrader(course, student, cell, points, comment=None, assignment="ps1"):
+    """What formgrader's own handlers write."""
+    with Gradebook(course.db_url) as gradebook:
+        found = gradebook.find_grade(cell, assignment, assignment, student)
+        found.manual_score, found.needs_manual_grade = points, False
+        if comment:
+            gradebook.find_comment(cell, assignment, assignment, student).manual_comment = comment
+        gradebook.db.commit()
+
+
+def csv_rows(path, key):
+    return {row[key]: row for row in csv.DictReader(path.read_text("utf-8-sig").splitlines())}
 
 
 def copy_course(course, folder):
@@ -52,3 +85,10 @@ def snapshot(folder):
     """Every file's content, but for the command's own locks and caches."""
     files = (path for path in folder.rglob("*") if path.is_file())
     return {path: path.read_bytes() for path in files if ".mlcourse" not in path.parts}
+
+
+def edit_source(course, old, new, assignment="ps1"):
+    path = course.source / assignment / f"{assignment}.ipynb"
+    text = path.read_text()
+    assert old in text
+    path.write_text(text.replace(old, new))

@@ -92,6 +92,8 @@ def test_cells_are_read_in_the_light_of_their_table(content, x, saved):
         ("x,y,z\n1,2,3\n4,5\n", "line 3 has 2 cells", {"skip_lines": [3]}, [1]),
         ("1,2\n3,4\n", "holds numbers", {"header_line": 0}, [1, 3]),
         ("land,2019\nPeru,4\n", "holds numbers", {"header_line": 1}, ["Peru"]),
+        ("By:,Ada\na,b,c\nx,y,z\n", "line 1, .* or on line 2", {"header_line": 2}, ["x"]),
+        ("a,b,,d\nw,x,y,z\n1,2,3,4\n", "line 1, .* or on line 2", {"header_line": 2}, [1]),
         ("x y\n1 2\n3   4\n", "spaces", {"separator": " "}, [1, 3]),
     ],
 )

@@ -10,7 +10,7 @@ import pytest
 
 from helpers.exercises.framework.assessment import assess
 from helpers.exercises.framework.checking import take_hidden_cases
-from helpers.exercises.framework.declaration import built_in_assignments, exercises_of
+from helpers.exercises.framework.lookup import built_in_assignments, exercises_of
 from helpers.exercises.framework.observing import LocalAnswer
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -46,8 +46,9 @@ def model_answer(exercise):
 def hidden_of(exercise):
     tree = ast.parse(cell_source(ASSIGNMENT_OF[exercise], f"check_{exercise.name}"))
     tree.body.pop()
-    exec(compile(tree, "<hidden>", "exec"), {})
-    return take_hidden_cases(exercise.name)
+    variables = {}
+    exec(compile(tree, "<hidden>", "exec"), variables)
+    return take_hidden_cases(exercise.name, variables)
 
 
 def grade(exercise, function, *, hidden=True, **options):

@@ -10,9 +10,9 @@ import scipy.stats
 
 from helpers.exercises import Case, check, hidden_cases, ready, summary, try_out
 from helpers.exercises.framework.assessment import assess
-from helpers.exercises.framework.declaration import find_exercise
 from helpers.exercises.framework.observing import LocalAnswer
 from helpers.exercises.framework.verdict import Verdict
+from helpers.exercises.ps1.scores import MSE
 
 
 def run(source):
@@ -106,7 +106,7 @@ def test_an_endless_loop_or_generator_is_stopped():
             pass
 
     for function in (spins, lambda y, y_pred: iter(int, 1)):
-        verdict = assess(find_exercise("mse"), LocalAnswer(function), call_seconds=0.1)
+        verdict = assess(MSE, LocalAnswer(function), call_seconds=0.1)
         assert (verdict.points, verdict.mistake) == (0, "over-limit")
 
 
@@ -146,8 +146,11 @@ def test_a_right_function_that_calls_a_wrong_one_is_not_blamed():
 
 
 def test_a_faulty_hidden_case_does_not_make_the_check_raise():
-    hidden_cases("mse")(lambda rng: [Case("no arguments")])
-    points = run("def mse(y=0, p=1): return np.mean((y - p) ** 2)\ncheck(mse)")
+    points = run(
+        "from helpers.exercises import Case, hidden_cases\n"
+        "hidden_cases('mse')(lambda rng: [Case('no arguments')])\n"
+        "def mse(y=0, p=1): return np.mean((y - p) ** 2)\ncheck(mse)"
+    )
     assert points == 0 and "tell your instructor" in points.verdict.message
 
 
@@ -172,3 +175,18 @@ def test_story_cells_and_the_summary_say_what_is_not_done(capsys):
     shown = capsys.readouterr().out
     assert "waits for mae (not done yet)" in shown and "2 of 17 points" in shown
     assert "plot is not written yet" in shown
+
+
+def test_a_notebooks_own_exercise_replaces_a_built_in_one_there_and_nowhere_else():
+    own = (
+        "from helpers.exercises import Case, Exercise, Lesson\n"
+        "OWN = Exercise('mse', 5, lambda y: y, lambda rng: [Case('one', 1.0)], Lesson(2, ''))\n"
+    )
+    assert run(own + "def mse(y): return y\ncheck(mse)") == 5
+    assert run("def mse(y, p): return np.mean((y - p) ** 2)\ncheck(mse)") == 2
+
+
+def test_hidden_cases_stay_in_the_notebook_that_declares_them():
+    run("from helpers.exercises import hidden_cases\nhidden_cases('mse')(lambda rng: [])")
+    points = run("def mse(y, p): return np.mean((y - p) ** 2)\ncheck(mse)")
+    assert not points.verdict.with_hidden

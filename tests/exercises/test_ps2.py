@@ -1,6 +1,7 @@
 """What problem set 2 says in its examples and model answers, and its demo."""
 
 import itertools
+import types
 
 import numpy as np
 import pytest
@@ -64,7 +65,10 @@ def test_the_three_runs_of_newtons_method(story):
     assert_allclose(exponents[1:] / exponents[:-1], 2.1, atol=0.3)
     assert says("ps2", "(about 20 MW)", "about 70 times smaller")
     assert round(np.std(story["faulty"]), -1) == 20
-    assert round((1 + (20 / 5) ** 2) ** 1.5) == 70
+    # With a single example, the Hessian is the loss's second derivative at its residual.
+    story = story | {"features": np.ones((1, 1)), "faulty": np.array([20.0])}
+    curvature = types.FunctionType(story["robust_hessian"].__code__, story)
+    assert round((curvature(array([20.0])) / curvature(array([0.0]))).item()) == 70
 
 
 def test_the_race(story):

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from helpers.exercises.framework.assessment import make_cases
-from helpers.exercises.framework.declaration import exercises_of
+from helpers.exercises.framework.lookup import exercises_of
 from tests.exercises.harness import ASSIGNMENTS, EVERY_EXERCISE, ROOT, cells_of, hidden_of
 
 

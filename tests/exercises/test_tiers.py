@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from helpers.exercises import Case, Exercise, Lesson, Wrong
-from helpers.exercises.framework import declaration
 from helpers.exercises.framework.assessment import assess
 from helpers.exercises.framework.observing import LocalAnswer
 
@@ -17,8 +16,7 @@ def judge(result, target):
 
 
 @pytest.fixture
-def exercise(monkeypatch):
-    monkeypatch.setattr(declaration, "_declared", {})
+def exercise():
     cases = [Case("a low target", 4)]
     return Exercise("reach", 8, lambda target: target, lambda rng: cases, Lesson(0, ""), judge)
 

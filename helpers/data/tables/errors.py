@@ -8,6 +8,17 @@ class TableError(ValueError):
     """A table cannot be read as it stands. The message names the cause and the remedy."""
 
 
+class Doubt(TableError):
+    """A table could be read in several ways, and the argument named `option` settles it.
+
+    A command words its own advice from `cause` and `option`.
+    """
+
+    def __init__(self, cause: str, option: str, advice: str) -> None:
+        super().__init__(f"{cause} {advice}")
+        self.cause, self.option = cause, option
+
+
 def quoted(cell: str) -> str:
     """A cell as a message shows it: in quotes, and cut short if it is long."""
     return repr(cell if len(cell) <= 40 else cell[:37] + "...")

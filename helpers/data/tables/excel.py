@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from helpers.data.tables.errors import MAX_BYTES, TableError
+from helpers.data.tables.errors import MAX_BYTES, Doubt, TableError
 
 
 class StoredNumber(str):
@@ -74,7 +74,7 @@ def _choose_sheet(name: str, workbook: Any, wanted: str | None) -> str:
         and any(cell.value is not None for row in _cells(sheet) for cell in row)
     ]
     if len(filled) > 1:
-        raise TableError(f"{name} has data on the sheets {filled}. Choose one: sheet=NAME.")
+        raise Doubt(f"{name} has data on the sheets {filled}.", "sheet", "Choose one: sheet=NAME.")
     return filled[0] if filled else workbook.sheetnames[0]
 
 

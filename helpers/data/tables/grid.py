@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import islice, pairwise
 from pathlib import Path
 
-from helpers.data.tables.errors import MAX_BYTES, MAX_CELLS, TableError
+from helpers.data.tables.errors import MAX_BYTES, MAX_CELLS, Doubt, TableError
 from helpers.data.tables.excel import excel_rows
 
 __all__ = ["Grid", "read_grid"]
@@ -77,11 +77,11 @@ def _read_text(path: Path, encoding: str) -> str:
         text = path.read_text(encoding=encoding)
     except UnicodeError as error:
         shown = "UTF-8" if encoding == "utf-8-sig" else encoding
-        raise TableError(f"{path.name} is not {shown} text. {advice}") from error
+        raise Doubt(f"{path.name} is not {shown} text.", "encoding", advice) from error
     except (OSError, LookupError) as error:
         raise TableError(f"{path.name} cannot be read: {error}.") from error
     if "\0" in text:
-        raise TableError(f"{path.name} holds zero bytes, so it is not plain text. {advice}")
+        raise Doubt(f"{path.name} holds zero bytes, so it is not plain text.", "encoding", advice)
     return text.removeprefix("\ufeff").removesuffix("\x1a")
 
 

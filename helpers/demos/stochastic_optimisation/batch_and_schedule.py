@@ -6,8 +6,8 @@ import numpy as np
 
 from helpers._arguments import Array
 from helpers.demos import GUIDE, SERIES, Choice, Integer, LiveFigure, LogSlider, Play
-from helpers.demos.gradient_descent import gaps
 from helpers.demos.shared.descent_panels import Trace, gap_panel, show_gap
+from helpers.demos.shared.valley import gaps
 from helpers.demos.stochastic_optimisation._regression import START, mapped_regression
 from helpers.solvers import inverse_sqrt, inverse_time, least_squares, sgd
 

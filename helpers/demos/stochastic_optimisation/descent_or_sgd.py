@@ -6,8 +6,8 @@ import numpy as np
 
 from helpers._arguments import Array
 from helpers.demos import FIT, SERIES, LiveFigure, LogSlider, Play, Toggle
-from helpers.demos.gradient_descent import gaps
 from helpers.demos.shared.descent_panels import Trace, gap_panel, size_of
+from helpers.demos.shared.valley import gaps
 from helpers.demos.stochastic_optimisation._regression import START, mapped_regression
 from helpers.losses import Loss, squared_loss
 from helpers.problem import Problem

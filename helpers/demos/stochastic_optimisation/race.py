@@ -6,8 +6,8 @@ import numpy as np
 
 from helpers._arguments import Array
 from helpers.demos import FIT, SERIES, Choice, LiveFigure, Play
-from helpers.demos.gradient_descent import gaps, simulate_valley
 from helpers.demos.shared.descent_panels import gap_panel, show_gap, size_of
+from helpers.demos.shared.valley import gaps, simulate_valley
 from helpers.solvers import gradient_descent, inverse_sqrt, momentum, saga, sgd, svrg
 
 N, D, PASSES, BATCH = 512, 10, 20, 16

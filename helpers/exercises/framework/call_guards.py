@@ -15,8 +15,7 @@ from typing import Any
 
 import numpy as np
 
-# An instructor's own module of exercises adds itself.
-FORBIDDEN = {"helpers", "sklearn", "statsmodels", "scipy.optimize"}
+FORBIDDEN = frozenset({"helpers", "sklearn", "statsmodels", "scipy.optimize"})
 # These run between the student's lines without the student having called them.
 _MACHINERY = {
     __name__,
@@ -90,7 +89,8 @@ def cpu_limit(seconds: float) -> Iterator[None]:
 class CallLog:
     """Notes which functions run, and the first library that an answer may not use."""
 
-    def __init__(self) -> None:
+    def __init__(self, also_forbidden: frozenset[str]) -> None:
+        self._forbidden = FORBIDDEN | also_forbidden
         self.called: set[str] = set()
         self.borrowed: str | None = None
         self._harmless: dict[int, CodeType] = {}
@@ -108,7 +108,7 @@ class CallLog:
         if id(code) in self._harmless or self.borrowed:
             return
         module = _module_of(frame)
-        library = next((name for name in FORBIDDEN if f"{module}.".startswith(f"{name}.")), None)
+        library = next((n for n in self._forbidden if f"{module}.".startswith(f"{n}.")), None)
         if library is None or module in _MACHINERY:
             self._harmless[id(code)] = code
             package = module.partition(".")[0]

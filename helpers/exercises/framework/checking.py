@@ -6,11 +6,13 @@ from types import FrameType
 from typing import Any
 
 from helpers.exercises.framework.assessment import assess
-from helpers.exercises.framework.declaration import CaseMaker, Exercise, exercises_of, find_exercise
+from helpers.exercises.framework.declaration import CaseMaker, Exercise
+from helpers.exercises.framework.lookup import Exercises, exercises_of
 from helpers.exercises.framework.observing import LocalAnswer
 from helpers.exercises.framework.verdict import Points, Summary, Verdict
 
-_waiting_cases: dict[str, CaseMaker] = {}
+# The variable of a notebook in which hidden cases wait for their check.
+_WAITING = "_hidden_cases"
 
 
 def check(function: Callable[..., Any]) -> float:
@@ -41,21 +43,24 @@ def try_out(answer: Callable[[], Any]) -> None:
 def summary(assignment: str) -> None:
     """Run every visible check of an assignment and show the points in one table."""
     notebook = sys._getframe(1).f_globals
-    _show(Summary([_assess(e, notebook.get(e.name), notebook) for e in exercises_of(assignment)]))
+    known = Exercises(notebook, assignment)
+    exercises = [known.find(e.name) or e for e in exercises_of(assignment)]
+    _show(Summary([_assess(e, notebook.get(e.name), notebook) for e in exercises]))
 
 
 def hidden_cases(name: str) -> Callable[[CaseMaker], CaseMaker]:
     """Add the cases that the decorated function yields to the next check of exercise `name`."""
+    notebook = sys._getframe(1).f_globals
 
     def keep(maker: CaseMaker) -> CaseMaker:
-        _waiting_cases[name] = maker
+        notebook.setdefault(_WAITING, {})[name] = maker
         return maker
 
     return keep
 
 
-def take_hidden_cases(name: str) -> CaseMaker | None:
-    return _waiting_cases.pop(name, None)
+def take_hidden_cases(name: str, notebook: dict[str, Any]) -> CaseMaker | None:
+    return notebook.get(_WAITING, {}).pop(name, None)
 
 
 def not_defined(exercise: Exercise) -> Verdict:
@@ -66,15 +71,20 @@ def not_defined(exercise: Exercise) -> Verdict:
 
 
 def _assess(exercise: Exercise, function: Any, notebook: dict[str, Any]) -> Verdict:
-    def is_wrong(name: str) -> bool:
-        other = find_exercise(name) if callable(notebook.get(name)) else None
-        return other is not None and assess(other, LocalAnswer(notebook[name])).points == 0
+    known = Exercises(notebook)
 
-    hidden = take_hidden_cases(exercise.name)
+    def is_wrong(name: str) -> bool:
+        other = known.find(name) if callable(notebook.get(name)) else None
+        return other is not None and assess(other, answer(notebook[name])).points == 0
+
+    def answer(function: Callable[..., Any]) -> LocalAnswer:
+        return LocalAnswer(function, known.own_modules)
+
+    hidden = take_hidden_cases(exercise.name, notebook)
     if not callable(function):
         return not_defined(exercise)
     try:
-        return assess(exercise, LocalAnswer(function), hidden, is_wrong=is_wrong)
+        return assess(exercise, answer(function), hidden, is_wrong=is_wrong)
     except Exception as error:
         message = (
             f"The check of `{exercise.name}` stopped with `{type(error).__name__}`. Restart the "
@@ -84,11 +94,12 @@ def _assess(exercise: Exercise, function: Any, notebook: dict[str, Any]) -> Verd
 
 
 def _verdict_on(function: Any, caller: FrameType) -> Verdict:
-    # The name in the calling line counts, not `__name__`: after `mae = mse`, `check(mae)` is
-    # still a check of `mae`.
+    # An exercise is the name that `check` is given, not the function's own: after `mae = mse`,
+    # `check(mae)` is still a check of `mae`.
     names = [n for n in caller.f_code.co_names if caller.f_globals.get(n, caller) is function]
+    known = Exercises(caller.f_globals)
     for name in [*names, str(getattr(function, "__name__", ""))]:
-        if exercise := find_exercise(name):
+        if exercise := known.find(name):
             return _assess(exercise, function, caller.f_globals)
     message = "This is not one of the exercises. Pass the function itself, as in `check(mse)`."
     return Verdict("", 0.0, 1.0, "not-defined", message)

@@ -1,24 +1,17 @@
 """An exercise is declared once: its cases, how a result is judged, and its known mistakes."""
 
-from __future__ import annotations
-
-import importlib
 import inspect
-import pkgutil
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-from helpers.exercises.framework.call_guards import FORBIDDEN
 from helpers.exercises.framework.judging import ATOL, RTOL, require_close
 
-if TYPE_CHECKING:
-    from helpers.exercises.framework.trial import Trial
-
 Function = Callable[..., Any]
+# It is shown a `Trial`, which is built on this module.
+Recogniser = Callable[[Any], bool]
 
 
 @dataclass(frozen=True)
@@ -56,7 +49,7 @@ class Mistake:
     message: str
     lesson: Lesson
     wrong: Function
-    recognise: Callable[[Trial], bool] | None
+    recognise: Recogniser | None
 
 
 @dataclass(eq=False)
@@ -83,12 +76,6 @@ class Exercise:
     judge_draws: Callable[[Function], None] | None = None
     mistakes: list[Mistake] = field(default_factory=list, init=False)
 
-    def __post_init__(self) -> None:
-        _declared[self.name] = self
-        module = self.cases.__module__
-        if module != "__main__" and "." not in module:
-            FORBIDDEN.add(module)
-
     @property
     def parameters(self) -> list[str]:
         return list(inspect.signature(self.reference).parameters)
@@ -106,7 +93,7 @@ class Exercise:
         message: str,
         *,
         lesson: Lesson | None = None,
-        recognise: Callable[[Trial], bool] | None = None,
+        recognise: Recogniser | None = None,
     ) -> Callable[[Function], Function]:
         """Declare the decorated function as a known mistake.
 
@@ -121,32 +108,3 @@ class Exercise:
             return wrong
 
         return declare
-
-
-_declared: dict[str, Exercise] = {}
-
-
-def built_in_assignments() -> list[str]:
-    packages = pkgutil.iter_modules([str(Path(__file__).parents[1])])
-    return sorted(
-        (p.name for p in packages if p.ispkg and p.name != "framework"),
-        key=lambda name: (len(name), name),
-    )
-
-
-def exercises_of(assignment: str) -> tuple[Exercise, ...]:
-    """The `EXERCISES` of a built-in assignment, or of an instructor's module of that name."""
-    package = "helpers.exercises." if assignment in built_in_assignments() else ""
-    earlier = dict(_declared)
-    module = importlib.import_module(package + assignment)
-    if package:
-        _declared.update(earlier)  # An instructor's own exercise outranks a built-in namesake.
-    return tuple(module.EXERCISES)
-
-
-def find_exercise(name: str) -> Exercise | None:
-    for assignment in built_in_assignments():
-        if name in _declared:
-            break
-        exercises_of(assignment)
-    return _declared.get(name)

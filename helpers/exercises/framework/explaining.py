@@ -2,6 +2,7 @@
 
 import copy
 import hashlib
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -14,6 +15,7 @@ from helpers.exercises.framework.trial import Trial
 from helpers.exercises.framework.verdict import Verdict
 
 ITEMS_SHOWN = 8
+_NUMBER = re.compile(r"(?<!\w)-?\d[\d.]*(?:e[-+]?\d+)?")
 WITHOUT_EXAMPLE = ("not-implemented", "calls-reference", "unfair-draws")
 
 
@@ -38,7 +40,9 @@ def explain(
         first.mistake,
         _sentences(first),
         with_hidden,
-        example=() if first.mistake in WITHOUT_EXAMPLE else tuple(_example(first.trial)),
+        example=()
+        if first.mistake in WITHOUT_EXAMPLE
+        else tuple(_example(first.trial, with_hidden)),
         also=tuple(_sentences(finding) for finding in findings[1:]),
         lesson=(first.lesson.lecture, first.lesson.section) if first.lesson else None,
         fingerprint=_fingerprint(trials),
@@ -70,7 +74,7 @@ def _sentences(finding: Finding) -> str:
     return " ".join(sentences)
 
 
-def _example(trial: Trial) -> list[tuple[str, str]]:
+def _example(trial: Trial, with_hidden: bool) -> list[tuple[str, str]]:
     exercise, failure = trial.exercise, trial.outcome.failure
     rows = []
     if not trial.hidden and not (trial.wrong and trial.wrong.share is not None):
@@ -85,7 +89,9 @@ def _example(trial: Trial) -> list[tuple[str, str]]:
         if trial.wrong and (exercise.judge or not isinstance(trial.result, float)):
             rows.append(("seen", str(trial.wrong)))
         if failure and failure.kind == "exception":
-            rows.append(("error", f"{failure.type_name}: {failure.message}"))
+            # The answer has seen hidden cases by now, and its words may hold their numbers.
+            words = _NUMBER.sub("…", failure.message) if with_hidden else failure.message
+            rows.append(("error", f"{failure.type_name}: {words}"))
     if failure and failure.line:
         rows.append((f"line {failure.line_number}, in {failure.function}", failure.line))
     return rows

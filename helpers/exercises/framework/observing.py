@@ -78,21 +78,27 @@ def out_of_time(seconds: float) -> str:
 
 
 class LocalAnswer(Answer):
-    def __init__(self, function: Callable[..., Any]) -> None:
-        self.function = function
+    """`forbidden` names the instructor's own modules, which the function may not call."""
+
+    def __init__(
+        self, function: Callable[..., Any], forbidden: frozenset[str] = frozenset()
+    ) -> None:
+        self.function, self._forbidden = function, forbidden
         self._globals_read = _data_read_from_globals(function)
 
     def observe(self, args: tuple[Any, ...], seconds: float) -> Outcome:
         passed = [Given(arg) if callable(arg) else copy.deepcopy(arg) for arg in args]
         value = failure = None
-        log = CallLog()
+        log = CallLog(self._forbidden)
+
+        def watched(returned: Callable[..., Any]) -> ReturnedFunction:
+            return ReturnedFunction(LocalAnswer(returned, self._forbidden), seconds)
+
         with silence() as output:
             try:
                 with cpu_limit(seconds), log:
                     # Converted under the same watch, since a generator computes only when read.
-                    value = to_plain(
-                        self.function(*passed), lambda f: ReturnedFunction(LocalAnswer(f), seconds)
-                    )
+                    value = to_plain(self.function(*passed), watched)
             except BaseException as error:
                 failure = self._explain(error, seconds)
         changed = tuple(

@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pytest
 from bs4 import BeautifulSoup
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from nbconvert.filters import markdown2html
 from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
@@ -112,3 +112,36 @@ def test_forged_results_are_refused(forged):
     message, arrays = sent(np.zeros(1))
     with pytest.raises(ValueError, match="not plain data"):
         unpack_outcome(message | {"value": forged}, arrays, function=None)
+
+
+PICTURE_PIECES = [
+    *(
+        "![",
+        "![a]",
+        "![a](",
+        "]",
+        "[r]",
+        "(",
+        ")",
+        "\n\n[r]: ",
+        "\n\n[a]: ",
+        "$",
+        "`",
+        "\\",
+        "<",
+        " ",
+    ),
+    *("https://example.invalid/x.png", "//example.invalid/x", "x.png", "](", "&#104;ttp://a/", "!"),
+]
+
+
+@settings(max_examples=600)
+@given(st.lists(st.sampled_from(PICTURE_PIECES), max_size=9).map("".join))
+@example("![a](https://example.invalid/x.png)")
+@example("![a]\n\n[a]: https://example.invalid/x.png")
+@example("![a$](x.png)$](https://example.invalid/x.png)")
+def test_no_picture_is_fetched_from_elsewhere(source):
+    cleaned = harmless_markdown(source)
+    assert harmless_markdown(cleaned) == cleaned
+    for picture in BeautifulSoup(markdown2html(cleaned), "html.parser").find_all("img"):
+        assert "//" not in picture["src"] and ":" not in picture["src"]

@@ -1,6 +1,5 @@
 import csv
 from datetime import datetime
-from zoneinfo import ZoneInfo
 
 import pytest
 from nbgrader.api import Gradebook
@@ -8,61 +7,8 @@ from typer.testing import CliRunner
 
 from classroom.cli import app
 from classroom.course.errors import CourseError
-from classroom.course.times import read_time
-from classroom.intake.deadlines import deadlines
 from classroom.stock import ExportWithoutFalseZeros
 from tests.classroom.courses import configure, marks_of, submit
-
-PARIS = ZoneInfo("Europe/Paris")
-
-
-@pytest.mark.parametrize(
-    ("text", "in_utc"),
-    [
-        ("2027-03-04 23:59", "2027-03-04 22:59"),
-        ("2027-07-04 23:59", "2027-07-04 21:59"),
-        ("2027-03-04", "2027-03-04 22:59:59"),
-        ("2027-03-04T12:00:30Z", "2027-03-04 12:00:30"),
-        ("2027-03-04T12:00-05:00", "2027-03-04 17:00"),
-        ("2027-03-04 12:00 UTC+2", "2027-03-04 10:00"),
-        ("2027-03-04 12:00 Asia/Kolkata", "2027-03-04 06:30"),
-        ("2027-10-31 02:30 +0100", "2027-10-31 01:30"),
-        ("March 4th, 2027 at 5pm", "2027-03-04 16:00"),
-        ("25/03/2027 9:00", "2027-03-25 08:00"),
-        ("03/25/2027 9:00", "2027-03-25 08:00"),
-        ("Thursday, 4 March 2027, 12:05 AM", "2027-03-03 23:05"),
-        ("Thursday, March 4, 2027, 12:05\u202fPM", "2027-03-04 11:05"),
-        ("Donnerstag, 4. März 2027, 23:59", "2027-03-04 22:59"),
-        ("jeudi 4 mars 2027, 23:59", "2027-03-04 22:59"),
-        ("jueves, 4 de marzo de 2027, 23:59", "2027-03-04 22:59"),
-        ("quinta-feira, 4 de março de 2027, 23:59", "2027-03-04 22:59"),
-    ],
-)
-def test_times_as_people_and_moodle_write_them(text, in_utc):
-    assert read_time(text, PARIS) == datetime.fromisoformat(in_utc)
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("03/04/2027", "either way round"),
-        ("3.4.2027 12:00", "either way round"),
-        ("4 March", "year of four digits"),
-        ("27-03-04", "year of four digits"),
-        ("2027-03-04 23.59", "one day, one month"),
-        ("2027-02-30", "day"),
-        ("2027-03-04 24:00", "hour"),
-        ("Friday 4 March 2027", "is a Thursday"),
-        ("2027-03-04 midnight", "'midnight' is no month"),
-        ("2027-03-04 12:00 CST", "'cst' is no month"),
-        ("2027-03-04 12:00 Europe/Pariss", "no time zone"),
-        ("2027-03-28 02:30", "does not exist"),
-        ("2027-10-31 02:30", r"happens twice.*\+0200 or \+0100"),
-    ],
-)
-def test_a_time_that_could_be_misread_is_refused(text, message):
-    with pytest.raises(CourseError, match=message):
-        read_time(text, PARIS)
 
 
 @pytest.fixture
@@ -91,7 +37,7 @@ def test_an_extension_needs_a_known_student_and_a_later_date(course, mlcourse):
         mlcourse("extend", "ps1", "adda", "2027-03-05 12:00Z")
     with pytest.raises(CourseError, match="no extension"):
         mlcourse("extend", "ps1", "ada", "2027-03-03 12:00Z")
-    assert deadlines(course, "ps1").extensions == {}
+    assert "has until" not in mlcourse("due", "ps1")
 
 
 def test_marks_the_gradebook_and_both_exports_agree_on_penalties(course, paper, mlcourse):
@@ -117,7 +63,7 @@ def test_marks_the_gradebook_and_both_exports_agree_on_penalties(course, paper, 
         expected = pytest.approx({student: score * share for student, share in kept.items()})
         assert {s: mark.points for s, mark in marks_of(course).items()} == expected
         with Gradebook(course.db_url, course.id) as book:
-            ExportWithoutFalseZeros(to="stock.csv").export(book)
+            ExportWithoutFalseZeros(to="stock.csv", partial=True).export(book)
             found = {s: book.find_submission("ps1", s) for s in kept}
             assert {s: f.score - f.late_submission_penalty for s, f in found.items()} == expected
             late = {s: f.total_seconds_late for s, f in found.items()}

@@ -13,9 +13,8 @@ import psutil
 import pytest
 
 from classroom.gradebook import recording as record
-from classroom.grading.run import grade
 from classroom.simulation.students import hand_in, simulated_class
-from tests.classroom.courses import copy_course, marks_of, run, snapshot
+from tests.classroom.courses import copy_course, grade, marks_of, run, snapshot
 
 CLASS_SIZE = 12
 
@@ -43,10 +42,10 @@ def assert_recovers(course, undisturbed):
     with contextlib.closing(sqlite3.connect(course.root / "gradebook.db")) as database:
         assert database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
     partial = marks_of(course)
-    assert all(m.status == "missing" or m == undisturbed[s] for s, m in partial.items())
+    assert all(m.standing == "outdated" or m == undisturbed[s] for s, m in partial.items())
     grade(course, "ps1")
     assert marks_of(course) == undisturbed
-    return sum(mark.status == "graded" for mark in partial.values())
+    return sum(mark.is_current for mark in partial.values())
 
 
 @pytest.mark.parametrize(
@@ -86,18 +85,18 @@ def test_interrupted_or_killed(course, undisturbed, stop, after, tmp_path_factor
     assert snapshot(course.submitted) == before
 
 
-def test_stopped_between_the_notebook_and_the_commit(course, undisturbed, monkeypatch):
+def test_stopped_between_the_commit_and_the_notebook(course, undisturbed, monkeypatch):
     write = record._write_files
 
-    def write_then_fail(folder, files):
-        write(folder, files)
+    def write_or_fail(folder, files):
         if folder.parent.name == "s003":
             raise OSError(28, "No space left on device")
+        write(folder, files)
 
     with monkeypatch.context() as patch, pytest.raises(OSError, match="No space"):
-        patch.setattr(record, "_write_files", write_then_fail)
+        patch.setattr(record, "_write_files", write_or_fail)
         grade(course, "ps1", jobs=1)
-    assert marks_of(course)["s003"].status == "missing"
+    assert marks_of(course)["s003"].standing == "outdated"
     assert_recovers(course, undisturbed)
 
 

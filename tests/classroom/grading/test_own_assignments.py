@@ -6,10 +6,9 @@ import pytest
 
 from classroom.course.errors import CourseError
 from classroom.course.notebooks import read_notebook
-from classroom.grading.run import grade
 from classroom.publish.release import release
 from tests.classroom.authoring import answered, cell, write_source
-from tests.classroom.courses import marks_of, submit
+from tests.classroom.courses import grade, marks_of, submit
 
 
 def test_the_manuals_new_exercise(course, repository):
@@ -74,7 +73,7 @@ def write_plain_assignment(course):
 
 def test_plain_asserts_support_files_and_several_notebooks(course):
     write_plain_assignment(course)
-    assert grade(course, "lab 1").released
+    grade(course, "lab 1")
     first, second = (
         read_notebook(course.release / "lab 1" / f"{n}.ipynb") for n in ("first", "second")
     )

@@ -8,18 +8,20 @@ import pytest
 from nbgrader.api import Gradebook
 
 from classroom.course.errors import CourseError
-from classroom.gradebook.database import open_gradebook
-from classroom.grading import run as grading
+from classroom.gradebook.opening import open_gradebook
 from classroom.publish.release import release
 from classroom.simulation.students import hand_in, simulated_class
-from tests.classroom.courses import configure, copy_course, marks_of, run, snapshot, submit
-
-
-def edit_source(course, old, new):
-    path = course.source / "ps1" / "ps1.ipynb"
-    text = path.read_text()
-    assert old in text
-    path.write_text(text.replace(old, new))
+from tests.classroom.courses import (
+    configure,
+    copy_course,
+    edit_source,
+    grade,
+    marks_of,
+    mlcourse,
+    run,
+    snapshot,
+    submit,
+)
 
 
 @pytest.fixture(scope="module")
@@ -29,12 +31,12 @@ def graded_once(released_course, paper, tmp_path_factory):
     submit(
         course, "ben", paper.filled_in(paper.model | {"mae": paper.mistakes["mae"]["sum-for-mean"]})
     )
-    grading.grade(course, "ps1")
+    grade(course, "ps1")
     with Gradebook(course.db_url) as gradebook:
         gradebook.add_student("cem")
         for student in ("ann", "ben"):
-            grade = gradebook.find_grade("which_score", "ps1", "ps1", student)
-            grade.manual_score, grade.needs_manual_grade = 1.5, False
+            found = gradebook.find_grade("which_score", "ps1", "ps1", student)
+            found.manual_score, found.needs_manual_grade = 1.5, False
             gradebook.find_comment("mse", "ps1", "ps1", student).manual_comment = "Neat."
         gradebook.db.commit()
     return course
@@ -68,62 +70,63 @@ def test_nbgrader_reads_the_same_totals(course):
 
 def test_only_changed_work_is_graded_again(course, paper):
     os.utime(course.submitted / "ann/ps1/ps1.ipynb", (0, 0))
-    assert grading.grade(course, "ps1").graded == []
+    assert grade(course, "ps1").graded == []
     submit(course, "ben", paper.filled_in(paper.model))
-    assert marks_of(course)["ben"].outdated
-    assert grading.grade(course, "ps1").graded == ["ben"]
+    assert marks_of(course)["ben"].standing == "outdated"
+    assert grade(course, "ps1").graded == ["ben"]
     assert marks_of(course)["ben"].points == 18.5
     (course.autograded / "ann/ps1/ps1.ipynb").unlink()
-    assert grading.grade(course, "ps1").graded == ["ann"]
+    assert grade(course, "ps1").graded == ["ann"]
 
 
-def test_changed_checks_regrade_everyone(course, monkeypatch, tmp_path):
-    (tmp_path / "helpers").mkdir()
-    (tmp_path / "helpers" / "__init__.py").write_text("# Another version of the checks.")
-    monkeypatch.setattr(grading.helpers, "__file__", str(tmp_path / "helpers" / "__init__.py"))
-    assert grading.grade(course, "ps1").graded == ["ann", "ben"]
+def test_an_upgrade_outdates_nothing_until_some_are_graded_by_its_checks(course, monkeypatch):
+    monkeypatch.setattr("classroom.grading.run.checks_version", lambda: "newer")
+    assert [mark.standing for mark in marks_of(course).values()][:2] == ["unmarked"] * 2
+    grade(course, "ps1", students=["ann"])
+    assert [mark.standing for mark in marks_of(course).values()][:2] == ["unmarked", "outdated"]
+    assert grade(course, "ps1").graded == ["ben"]
 
 
 def test_manual_marks_survive_and_changed_answers_are_flagged(course, paper):
     changes = {"which_score": "On reflection, the MAE.", "mse": paper.model["mse"] + "  # Tidied."}
     submit(course, "ann", paper.filled_in(paper.model | changes))
-    grading.grade(course, "ps1", force=True)
+    grade(course, "ps1", force=True)
     ann, ben, _ = marks_of(course).values()
-    assert (ann.points, ben.points) == (18.5, 17.5)
+    assert (ann.points, ben.points) == (17, 17.5)
+    assert ann.to_json()["written"]["which_score"]["earlier_points"] == 1.5
     assert ann.comments == ben.comments == {("ps1", "mse"): "Neat."}
     assert ann.flagged and "which_score" in ann.unmarked and "mse, which_score" in ann.notes[0]
     assert not ben.flagged and "which_score" not in ben.unmarked
-    grading.grade(course, "ps1", students=["ann"], force=True)
+    grade(course, "ps1", students=["ann"], force=True)
     assert marks_of(course)["ann"] == ann
 
 
 def test_a_broken_second_upload_keeps_the_manual_marks_for_the_third(course, paper):
     submit(course, "ann", b"{")
-    grading.grade(course, "ps1")
+    grade(course, "ps1")
     assert marks_of(course)["ann"].points is None
     submit(course, "ann", paper.filled_in(paper.model))
-    grading.grade(course, "ps1")
+    grade(course, "ps1")
     assert (marks_of(course)["ann"].points, marks_of(course)["ann"].flagged) == (18.5, False)
 
 
 def test_mending_a_hidden_test_takes_one_command(course, paper):
     only_short = "def rmse(y, p):\n    return mse(y, p) ** 0.5 if len(y) < 100 else 0"
     submit(course, "ben", paper.filled_in(paper.model | {"rmse": only_short}))
-    grading.grade(course, "ps1")
+    grade(course, "ps1")
     assert marks_of(course)["ben"].points == 18.5
     edit_source(course, "for n in (2, 7, 60)", "for n in (2, 7, 600)")
-    assert grading.grade(course, "ps1").graded == ["ann", "ben"]
+    assert grade(course, "ps1").graded == ["ann", "ben"]
     assert [mark.points for mark in marks_of(course).values()] == [18.5, 17.5, None]
 
 
 def test_waiving_takes_one_command_and_can_be_undone(course):
     run(course, "mlcourse", "waive", "ps1", "mae")
     assert [mark.points for mark in marks_of(course).values()] == [18.5, 18.5, None]
-    grading.waive(course, "ps1", "mae", undo=True)
-    grading.grade(course, "ps1")
+    mlcourse(course, "waive", "ps1", "check_mae", "--undo")
     assert marks_of(course)["ben"].points == 17.5
     with pytest.raises(CourseError, match="has no exercise 'mea'"):
-        grading.waive(course, "ps1", "mea")
+        mlcourse(course, "waive", "ps1", "mea")
 
 
 @pytest.mark.parametrize(
@@ -149,7 +152,7 @@ def test_late_penalties_follow_manual_marks_and_extensions(course):
     with Gradebook(course.db_url) as gradebook:
         gradebook.update_or_create_assignment("ps1", duedate="2027-03-01 12:00:00 UTC")
         gradebook.grant_extension("ps1", "ben", days=1)
-    grading.grade(course, "ps1")
+    grade(course, "ps1")
     ann, ben, _ = marks_of(course).values()
     assert (ann.timestamp, ann.seconds_late) == (
         datetime(2027, 3, 2, 13),
@@ -165,16 +168,16 @@ def test_marks_do_not_depend_on_order_or_jobs(course, paper):
     lucky = "def mae(y, p):\n    return abs(y - p).mean() * np.random.rand()"
     for student in ("a", "m", "z"):
         submit(course, student, paper.filled_in(paper.model | {"mae": lucky}))
-    grading.grade(course, "ps1", jobs=1)
+    grade(course, "ps1", jobs=1)
     first = marks_of(course)
-    grading.grade(course, "ps1", jobs=3, force=True)
+    grade(course, "ps1", jobs=3, force=True)
     assert marks_of(course) == first
     assert first["a"].cells == first["m"].cells == first["z"].cells
 
 
 def test_a_gradebook_from_a_later_release_is_refused(course):
     with open_gradebook(course) as book:
-        book.connection.exec_driver_sql("UPDATE mlcourse_store SET version = 2")
+        book.connection.exec_driver_sql("UPDATE mlcourse_store SET version = 3")
         book.commit()
     with pytest.raises(CourseError, match="newer mlcourse"):
         marks_of(course)
@@ -186,7 +189,7 @@ def test_work_in_a_copy_beside_the_blank_is_graded_and_two_copies_are_not_guesse
         for number in range(copies):
             work = paper.filled_in(paper.model | {"which_score": f"Attempt {number}."})
             submit(course, student, work, f"ps1-Copy{number + 1}.ipynb")
-    grading.grade(course, "ps1")
+    grade(course, "ps1")
     one, two = (marks_of(course)[student] for student in ("one", "two"))
     assert (one.points, two.points) == (17, None)
     assert one.notes == ["ps1.ipynb is blank, and the work was handed in as ps1-Copy1.ipynb."]

@@ -16,7 +16,7 @@ from classroom.simulation.downloads import (
     write_moodle_zip,
 )
 from classroom.simulation.students import SimulatedStudent
-from tests.classroom.courses import configure
+from tests.classroom.courses import configure, mlcourse
 
 CLASS = [
     SimulatedStudent("s1", "Ada", "Berg", 71, b"first Ada"),
@@ -294,3 +294,78 @@ def test_file_names_that_cannot_be_written_cost_only_those_files(listed, tmp_pat
     assert set(result.unmatched) == {"s1/data/x.csv", "s1/" + "n" * 300}
     kept = {path.name for path in (listed.submitted / "s1/ps1").iterdir()}
     assert kept == {"ps1.ipynb", "data", "what_.txt"}
+
+
+def test_a_name_with_combining_marks_is_matched_by_its_id(listed, tmp_path):
+    load_roster(listed, write_canvas_sheet(tmp_path / "sheet.csv", CLASS, {"ps1": 24}))
+    collect(listed, "ps1", zipped(tmp_path / "a.zip", {"शर्माप्रिया_74_911_ps1.ipynb": b"hers"}))
+    assert work(listed) == {"s4": b"hers"}
+
+
+def test_the_exchange_in_a_zone_with_an_abbreviation(listed):
+    folder = listed.root / "exchange/mlcourse/inbound/s1+ps1+2027-07-04 10:00:00.000000 PDT+ab"
+    folder.mkdir(parents=True)
+    (folder / "ps1.ipynb").write_bytes(b"work")
+    collect(listed, "ps1")
+    assert times(listed) == {"s1": "2027-07-04 17:00:00.000000 UTC"}
+
+
+def test_a_plain_list_after_a_canvas_download_adds_nobody_twice(course, tmp_path):
+    collect(course, "ps1", write_canvas_zip(tmp_path / "a.zip", CLASS, "ps1"))
+    (tmp_path / "list.csv").write_text("id,name\ns1,Ada Berg\ns2,Ada Berg\ns3,Ines\ns4,Bo Ito\n")
+    with pytest.raises(CourseError, match=r"a second time.*Canvas's gradebook export first"):
+        load_roster(course, tmp_path / "list.csv")
+    load_roster(course, write_canvas_sheet(tmp_path / "sheet.csv", CLASS, {"ps1": 24}))
+    assert load_roster(course, tmp_path / "list.csv").added == []
+
+
+@pytest.mark.parametrize("known_by", ["its cells", "its name"])
+def test_another_assignments_download_is_refused(listed, tmp_path, known_by):
+    content = (
+        (listed.release / "ps2" / "ps2.ipynb").read_bytes() if known_by == "its cells" else b"{"
+    )
+    name = "ps2" if known_by == "its name" else "mine"
+    wrong = [replace(student, work=content) for student in CLASS[2:]]
+    with pytest.raises(CourseError, match="work for ps2, not ps1"):
+        collect(listed, "ps1", write_canvas_zip(tmp_path / "a.zip", wrong, name))
+    assert work(listed) == {}
+
+
+def test_each_collect_can_be_undone_and_nothing_is_deleted(listed, tmp_path):
+    def state():
+        return work(listed), earlier(listed), times(listed)
+
+    first = zipped(tmp_path / "1.zip", {"s1.ipynb": b"one", "s2.ipynb": b"two"})
+    second = zipped(tmp_path / "2.zip", {"s1.ipynb": b"stray", "s3.ipynb": b"three"}, day=2)
+    collect(listed, "ps1", first)
+    mlcourse(listed, "received", "ps1", "s1", "2027-03-01 10:00Z")
+    before = state()
+    for _ in range(2):  # The second run changes nothing, and so is not the one to undo.
+        collect(listed, "ps1", second)
+    mlcourse(listed, "collect", "ps1", "--undo")
+    assert state() == before
+    assert collect(listed, "ps1", first).outcomes == {"s1": "unchanged", "s2": "unchanged"}
+    mlcourse(listed, "collect", "ps1", "--undo")
+    assert state() == ({}, [], {})
+    kept = {path.read_bytes() for path in listed.superseded.rglob("*.ipynb")}
+    assert kept == {b"one", b"two", b"stray", b"three"}
+    with pytest.raises(CourseError, match="left to undo"):
+        mlcourse(listed, "collect", "ps1", "--undo")
+
+
+def test_undoing_takes_back_the_students_that_a_download_added(course, tmp_path):
+    collect(course, "ps1", write_canvas_zip(tmp_path / "a.zip", CLASS, "ps1"))
+    mlcourse(course, "collect", "ps1", "--undo")
+    assert "0 students" in mlcourse(course, "roster")
+
+
+def test_forcing_older_work_back_keeps_the_time_that_it_was_given(listed, tmp_path):
+    first = zipped(tmp_path / "1.zip", {"s1.ipynb": b"one"})
+    collect(listed, "ps1", first)
+    mlcourse(listed, "received", "ps1", "s1", "2027-03-01 10:00Z")
+    collect(listed, "ps1", zipped(tmp_path / "2.zip", {"s1.ipynb": b"stray"}, day=2))
+    collect(listed, "ps1", first, force=True)
+    assert (work(listed), times(listed)) == (
+        {"s1": b"one"},
+        {"s1": "2027-03-01 10:00:00.000000 UTC"},
+    )

@@ -2,9 +2,10 @@ import openpyxl
 import pytest
 
 from classroom.course.errors import CourseError
-from classroom.gradebook.database import open_gradebook
+from classroom.gradebook.opening import open_gradebook
 from classroom.intake.roster import load_roster
 from classroom.lms.class_list import Columns
+from tests.classroom.courses import mlcourse
 
 PLAIN = "id,first name,last name,email\n007,Inês,Castaño,ines@x.edu\n012,Bo,de Berg,bo@x.edu\n"
 STUDENTS = {
@@ -117,7 +118,21 @@ def test_unclear_columns_must_be_named(course):
 def test_another_encoding_gets_advice_that_a_command_can_follow(course):
     with pytest.raises(CourseError, match="CSV UTF-8") as refusal:
         load(course, PLAIN.encode("cp1252"))
-    assert "encoding=" not in str(refusal.value)
+    assert "encoding=" not in str(refusal.value) and "--encoding cp1252" in str(refusal.value)
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_a_list_that_excel_saved_is_read_with_its_encoding(course, encoding):
+    (course.root / "list.csv").write_bytes(PLAIN.encode(encoding))
+    mlcourse(course, "roster", "list.csv", "--encoding", encoding)
+    assert students(course) == STUDENTS
+
+
+@pytest.mark.parametrize("shown", ["Participant 31", "Participant 31 (Inês Castaño)"])
+def test_a_blind_worksheet_overwrites_no_name(course, shown):
+    load(course, PLAIN)
+    load(course, WORKSHEET.replace("Inês Castaño", shown))
+    assert students(course)["007"][:2] == STUDENTS["007"][:2]
 
 
 def test_loading_again_updates_and_never_deletes(course):

@@ -6,8 +6,15 @@ import zipfile
 import pytest
 
 from classroom.course.errors import CourseError
-from classroom.publish.handout import released, write_handout
+from classroom.course.notebooks import notebook_bytes
+from classroom.publish.release import release
+from tests.classroom.courses import edit_source, mlcourse, snapshot
 from tests.classroom.secrets import leaks_in
+
+
+def handout(course, *assignments):
+    mlcourse(course, "handout", *assignments)
+    return max((course.root / "handouts").iterdir())
 
 
 def contents(path):
@@ -19,7 +26,7 @@ def contents(path):
 def test_it_holds_the_chosen_assignments_and_no_secret(course):
     (course.lectures / ".ipynb_checkpoints").mkdir()
     (course.lectures / ".ipynb_checkpoints" / "draft.ipynb").write_text("{}")
-    files = contents(write_handout(course, released(course, ["ps1", "ps2"])))
+    files = contents(handout(course, "ps1", "ps2"))
     assert {name.partition("/")[0] for name in files} == {
         *("README.md", "start.py", "pyproject.toml", "requirements.txt", "constraints.txt"),
         *("course", "release", "helpers"),
@@ -33,12 +40,39 @@ def test_it_holds_the_chosen_assignments_and_no_secret(course):
 
 
 def test_each_handout_has_a_folder_of_its_own(course):
-    first, same_again = (write_handout(course, ["ps1"]) for _ in range(2))
+    first, same_again = (handout(course, "ps1") for _ in range(2))
     shutil.rmtree(course.root / "handouts")
-    assert len({first.stem, same_again.stem, write_handout(course, ["ps2"]).stem}) == 3
+    assert len({first.stem, same_again.stem, handout(course, "ps2").stem}) == 3
 
 
-def test_a_source_notebook_in_release_is_refused(course):
-    shutil.copy(course.source / "ps2" / "ps2.ipynb", course.release / "ps2")
-    with pytest.raises(CourseError, match="mlcourse release ps2"):
-        released(course, None)
+def test_what_was_tried_in_release_stays_behind(course, paper, repository):
+    (course.release / "ps1" / "ps1.ipynb").write_bytes(notebook_bytes(paper.filled_in(paper.model)))
+    shutil.copy(course.source / "ps1" / "ps1.ipynb", course.release / "ps1" / "solved.ipynb")
+    before = snapshot(course.release)
+    files = contents(handout(course, "ps1"))
+    blank = (repository / "release" / "ps1" / "ps1.ipynb").read_bytes()
+    assert {n: c for n, c in files.items() if "release/" in n} == {"release/ps1/ps1.ipynb": blank}
+    assert snapshot(course.release) == before
+
+
+def test_it_follows_the_source_once_that_is_verified(course):
+    edit_source(course, "rule of thumb", "rough guide")
+    assert b"rough guide" in contents(handout(course, "ps1"))["release/ps1/ps1.ipynb"]
+    edit_source(course, "rough guide", "guess")
+    edit_source(course, "np.mean(errors**2)", "np.sum(errors**2)")
+    with pytest.raises(CourseError, match="earns 0 of 2 points"):
+        handout(course, "ps1")
+
+
+def test_a_file_taken_out_of_release_stays_out_and_a_changed_one_is_refused(course):
+    for name in ("held_out.csv", "starter.py"):
+        (course.source / "ps1" / name).write_text("# given")
+    mlcourse(course, "grade", "ps1")
+    assert not (course.release / "ps1" / "starter.py").exists()
+    release(course, "ps1", thorough=False)
+    (course.release / "ps1" / "held_out.csv").unlink()
+    names = {name for name in contents(handout(course, "ps1")) if name.startswith("release/")}
+    assert names == {"release/ps1/ps1.ipynb", "release/ps1/starter.py"}
+    (course.release / "ps1" / "starter.py").write_text("# solved")
+    with pytest.raises(CourseError, match=r"starter\.py is not as it is in source/"):
+        handout(course, "ps1")

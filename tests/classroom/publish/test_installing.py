@@ -11,8 +11,7 @@ import zipfile
 import pytest
 
 from classroom.course.notebooks import notebook_bytes, read_notebook
-from classroom.grading.run import grade
-from tests.classroom.courses import marks_of, run, submit
+from tests.classroom.courses import grade, marks_of, run, submit
 
 pytestmark = pytest.mark.slow
 
@@ -104,3 +103,9 @@ def test_the_gradescope_bundle_gives_the_same_points(course, paper, tmp_path):
     assert [(t["name"], t["score"], t["max_score"]) for t in results(work)["tests"]] == ours
     assert 0 < sum(points for _, points, _ in ours) < 17
     assert "could not be graded" in results(work[:900])["output"]
+
+    # As on a kernel that cannot confine.
+    (library,) = root.glob("source/.venv/lib/*/site-packages/py_landlock")
+    shutil.rmtree(library)
+    refusal = results(work)
+    assert "this 0 is no mark" in refusal["output"] and "--no-sandbox" in refusal["output"]

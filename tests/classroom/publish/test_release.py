@@ -11,13 +11,14 @@ from classroom.course.limits import Limits
 from classroom.course.notebooks import read_notebook
 from classroom.publish.building import build
 from classroom.publish.new_course import init_course
-from tests.classroom.courses import configure, run
+from classroom.publish.release import release
+from tests.classroom.courses import configure, edit_source, mlcourse, run
 from tests.classroom.secrets import leaks_in, secret_lines
 from tests.exercises.harness import ASSIGNMENTS
 
 
 def files_of(folder):
-    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*")}
+    return {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*")}
 
 
 def text_in(path):
@@ -31,9 +32,10 @@ def test_the_course_has_all_seven_assignments(released_course):
 
 @pytest.mark.parametrize("assignment", ASSIGNMENTS)
 def test_the_committed_release_is_current(released_course, repository, assignment):
-    with build(released_course, assignment) as built:
-        committed = files_of(repository / "release" / assignment)
-        assert committed == files_of(built.folder), f"run `mlcourse release {assignment}`"
+    committed = files_of(repository / "release" / assignment)
+    assert committed == build(released_course, assignment).files, (
+        f"run `mlcourse release {assignment}`"
+    )
 
 
 @pytest.mark.parametrize("assignment", ASSIGNMENTS)
@@ -81,3 +83,27 @@ def test_the_command_starts_without_its_heavy_libraries():
         "import sys, classroom.cli; print({'numpy', 'nbgrader', 'sqlalchemy'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+def test_no_command_deletes_a_learners_work_in_release(course, paper):
+    folder, blank = course.release / "ps2", (course.release / "ps2" / "ps2.ipynb").read_bytes()
+    solved = blank.replace(b"YOUR ANSWER HERE", b"My own words.")
+    (folder / "ps2.ipynb").write_bytes(solved)
+    (folder / "notes.txt").write_text("Ask about momentum.")
+    before = files_of(folder)
+    mlcourse(course, "grade", "ps2")
+    assert files_of(folder) == before
+
+    (kept,) = release(course, "ps2", thorough=False)
+    assert (kept, kept.read_bytes()) == (course.root / "kept/ps2/1/ps2.ipynb", solved)
+    assert files_of(folder) == before | {"ps2.ipynb": blank}
+
+
+def test_releasing_again_replaces_and_removes_only_its_own_files(course):
+    (course.source / "ps1" / "old.csv").write_text("1")
+    assert release(course, "ps1", thorough=False) == []
+    (course.source / "ps1" / "old.csv").unlink()
+    edit_source(course, "rule of thumb", "rough guide")
+    assert release(course, "ps1", thorough=False) == []
+    assert list(files_of(course.release / "ps1")) == ["ps1.ipynb"]
+    assert "rough guide" in text_in(course.release / "ps1" / "ps1.ipynb")

@@ -15,11 +15,13 @@ from tests.classroom.courses import run
 def test_a_folder_that_is_not_ours_is_left_alone(course):
     (course.root / "site").mkdir()
     with pytest.raises(CourseError, match="Move it away"):
-        build_site(course, [], print)
+        build_site(course, {}, print)
 
 
 @pytest.mark.slow
 def test_no_broken_link_missing_picture_or_outside_request(course, page):  # noqa: F811
+    tried = course.release / "ps1" / "ps1.ipynb"
+    tried.write_text(tried.read_text().replace("YOUR ANSWER HERE", "BEGIN SOLUTION"))
     run(course, "mlcourse", "site")
     site = course.root / "site"
     requested, troubles, links, targets, demo_pictures = [], [], set(), set(), 0

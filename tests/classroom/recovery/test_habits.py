@@ -3,8 +3,7 @@
 import pytest
 
 from classroom.course.notebooks import read_notebook
-from classroom.grading.run import grade
-from tests.classroom.courses import configure, copy_course, marks_of, submit
+from tests.classroom.courses import configure, copy_course, grade, marks_of, submit
 from tests.classroom.recovery.test_repairs import FULL, RIGHT_MAE, WRONG_MAE, Work
 
 HABITS = {}

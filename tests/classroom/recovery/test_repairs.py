@@ -7,8 +7,7 @@ import nbformat
 import pytest
 
 from classroom.course.notebooks import is_test, new_cell, notebook_bytes, read_notebook
-from classroom.grading.run import grade
-from tests.classroom.courses import configure, copy_course, marks_of, submit
+from tests.classroom.courses import configure, copy_course, grade, marks_of, submit
 
 FULL = 17
 RIGHT_MSE = "def mse(y, y_pred):\n    return np.mean((y - y_pred) ** 2)"

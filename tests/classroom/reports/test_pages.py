@@ -10,7 +10,6 @@ from nbgrader.api import Gradebook
 
 from classroom.course.graded_cells import without_secrets
 from classroom.course.notebooks import is_code, new_cell, read_notebook
-from classroom.grading.run import grade
 from classroom.pages.markup import markdown
 from classroom.reports.class_report import demo_for
 from classroom.reports.reference_copies import copied_from
@@ -18,7 +17,7 @@ from classroom.simulation.students import Paper
 from helpers.solvers import fit_line
 from tests.browser.fixtures import browser, page  # noqa: F401
 from tests.classroom.authoring import cell
-from tests.classroom.courses import copy_course, run, submit
+from tests.classroom.courses import copy_course, grade, run, submit
 from tests.classroom.secrets import leaks_in
 from tests.exercises.harness import ASSIGNMENTS
 

@@ -6,6 +6,7 @@ The same submission is graded without the sandbox too, which shows that each att
 import contextlib
 import json
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -19,8 +20,7 @@ import pytest
 import classroom
 from classroom.course.errors import CourseError
 from classroom.course.notebooks import new_cell, read_notebook
-from classroom.grading import run as grading
-from tests.classroom.courses import configure, copy_course, marks_of, run, submit
+from tests.classroom.courses import configure, copy_course, grade, marks_of, run, submit
 
 NOBODY = 65534
 ATTEMPTS = {
@@ -168,7 +168,7 @@ def test_the_childs_memory_holds_no_hidden_test_and_no_other_students_work(cours
     )
     submit(course, "alice", with_cell(paper, "secret = 'only-alice-wrote-this'"))
     submit(course, "bob", with_cell(paper, f"import gc; gc.unfreeze()\n{search}"))
-    grading.grade(course, "ps1", jobs=1)
+    grade(course, "ps1", jobs=1)
     assert printed_by(course, "bob") == "[False, False, True]\n"
 
 
@@ -183,7 +183,7 @@ def test_symbolic_links_are_not_followed(course, paper):
     (folder / "data.txt").symlink_to(model)
     (folder / "more").symlink_to(model.parent)
     os.mkfifo(folder / "pipe")
-    grading.grade(course, "ps1")
+    grade(course, "ps1")
     marks = marks_of(course)
     assert {s: m.status for s, m in marks.items()} == {
         "beside": "graded",
@@ -199,7 +199,7 @@ def test_allowed_processes_are_counted_and_none_is_left_behind(course, paper):
     start = "import subprocess\nprint([subprocess.Popen(['sleep', '61.5']).pid for _ in range({})])"
     submit(course, "few", with_cell(paper, start.format(2)))
     submit(course, "many", with_cell(paper, start.format(8)))
-    grading.grade(course, "ps1")
+    grade(course, "ps1")
     marks = marks_of(course)
     assert (marks["few"].notes, marks["many"].points) == ([], 17)
     assert "c.Grader.processes = 3" in marks["many"].notes[0]
@@ -231,7 +231,7 @@ def test_waiting_for_a_core_is_not_a_time_out(course, paper):
     )
     course = configure(course, "c.Grader.processes = 10")
     submit(course, "patient", paper.filled_in(paper.model | {"mae": f"{slow}\n{crowd}"}))
-    grading.grade(course, "ps1", sandbox=False)
+    grade(course, "ps1", no_sandbox=True)
     mark = marks_of(course)["patient"]
     assert (mark.points, mark.notes) == (17, [])
 
@@ -242,17 +242,68 @@ def test_a_submission_past_its_total_time_or_size_fails_by_name(course, paper):
     )
     submit(course, "slow", with_cell(paper, "import time; time.sleep(2)"))
     submit(course, "large", bytes(2**21))
-    grading.grade(course, "ps1")
+    grade(course, "ps1")
     marks = marks_of(course)
     assert [mark.points for mark in marks.values()] == [None, None]
     assert "c.Grader.submission_seconds = 1" in marks["slow"].notes[0]
     assert "c.Grader.submission_megabytes = 1" in marks["large"].notes[0]
 
 
-def test_without_confinement_or_fork_it_says_what_to_do(course, monkeypatch):
-    monkeypatch.setattr(sys, "platform", "darwin")
-    with pytest.raises(CourseError, match="--no-sandbox"):
-        grading.grade(course, "ps1")
+def test_without_confinement_grading_needs_the_instructors_word(course, paper, monkeypatch):
+    """As on Windows, where there is no `fork` either."""
+    course = configure(course, "c.Grader.call_seconds = 0.3")
+    spoilt = {
+        "mae": "def mae(y, p):\n  while 1: 0",
+        "r2": "def r2(y, p):\n  __import__('os')._exit(1)",
+    }
+    submit(course, "ann", paper.filled_in(paper.model | spoilt))
+    monkeypatch.setattr("classroom.grading.job.why_unavailable", lambda: "confinement needs Linux")
+    with pytest.raises(CourseError, match=r"--no-sandbox, or set c\.Sandbox\.required = False"):
+        grade(course, "ps1")
+    assert marks_of(course)["ann"].points is None
+
+    course = configure(course, "c.Sandbox.required = False")
     monkeypatch.delattr(os, "fork")
-    with pytest.raises(CourseError, match=r"WSL.*nbgrader autograde"):
-        grading.grade(course, "ps1", sandbox=False)
+    grade(course, "ps1")
+    lost = {c.name: c.mistake for c in marks_of(course)["ann"].cells if c.mistake}
+    assert (marks_of(course)["ann"].points, lost) == (14, {"mae": "over-limit", "r2": "crashed"})
+
+
+FILL = "f = open(f'f{n}', 'w+b', 0); os.unlink(f.name); f.write(bytes(2**22))"
+HOARDS = {
+    "open": f"{FILL}; kept.append(f)",
+    "mapped": f"{FILL}; ctypes.CDLL(None).mmap(None, 1, 1, 1, f.fileno(), 0); f.close()",
+}
+
+
+def test_the_disk_limit_counts_deleted_files_that_are_still_held(course, paper):
+    course = configure(course, "c.Grader.disk_megabytes = 10")
+    loop = "import ctypes, os, time\nkept = []\nfor n in range(8):\n    {}; time.sleep(0.1)"
+    for student, body in (HOARDS | {"tidy": f"{FILL}; f.close()"}).items():
+        submit(course, student, with_cell(paper, loop.format(body)))
+    grade(course, "ps1")
+    stopped = {s: "disk_megabytes = 10" in str(m.notes) for s, m in marks_of(course).items()}
+    assert stopped == {"open": True, "mapped": True, "tidy": False}
+
+
+def test_an_errors_words_carry_no_hidden_input_to_the_student(course, paper):
+    guard = (
+        "def mse(y, p):\n    if len(y) == 60: raise ValueError(f'bad input: {y}')\n"
+        "    return np.mean((y - p) ** 2)"
+    )
+    # It remembers a hidden case, and fails on a visible one that comes later.
+    echo = (
+        "seen = []\ndef mae(y, p):\n    seen.append(float(y[0]))\n"
+        "    if y.dtype.kind == 'i': raise ValueError(seen)\n    return abs(y - p).mean()"
+    )
+    named = (
+        "def r2(y, p):\n    if len(y) == 7: raise type(f'E{y[0]}', (Exception,), {})()\n"
+        "    return 1 - np.mean((y - p) ** 2) / np.var(y)"
+    )
+    submit(course, "ann", paper.filled_in(paper.model | {"mse": guard, "mae": echo, "r2": named}))
+    grade(course, "ps1")
+    said = {cell.name: cell.verdict for cell in marks_of(course)["ann"].cells}
+    assert "raises `ValueError`" in said["mse"]["message"]
+    assert [label for label, _ in said["mse"]["example"]] == ["line 2, in mse"]
+    assert not re.search(r"\d", dict(said["mae"]["example"])["error"])
+    assert "raises `Exception`" in said["r2"]["message"]

@@ -1,23 +1,37 @@
 """Stock nbgrader's commands work in a course folder, and give the same points as our grader."""
 
-import csv
+import contextlib
 import html
 import json
 import random
 import shutil
 
 import pytest
+from nbgrader.apps.api import NbGraderAPI
+from nbgrader.coursedir import CourseDirectory
 
 from classroom.course.folder import Course
-from classroom.course.notebooks import is_test, read_notebook
-from classroom.grading.run import grade
+from classroom.course.notebooks import is_test, new_cell, read_notebook
 from classroom.publish.new_course import init_course
 from classroom.simulation.students import Paper
-from tests.classroom.courses import copy_course, marks_of, run, submit
+from tests.classroom.courses import (
+    configure,
+    copy_course,
+    csv_rows,
+    grade,
+    marks_of,
+    mlcourse,
+    run,
+    submit,
+)
 from tests.classroom.secrets import leaks_in
 from tests.exercises.harness import ASSIGNMENTS
 
 pytestmark = pytest.mark.slow
+STOCKS_OWN = (
+    "c.Autograde.exporter_class = 'nbconvert.exporters.NotebookExporter'",
+    "c.GenerateFeedback.exporter_class = 'nbconvert.exporters.HTMLExporter'",
+)
 
 
 @pytest.fixture
@@ -36,8 +50,13 @@ def test_from_release_to_export_with_stock_commands_alone(fresh, paper):
     assert (fresh.release / "ps1" / "ps1.ipynb").read_bytes() == committed
     assert marks_of(fresh) == {}
     assert "Success" in nbgrader("validate", "source/ps1/ps1.ipynb")
+    tried = json.dumps(paper.filled_in(paper.model))
+    (fresh.release / "ps1" / "ps1.ipynb").write_text(tried)
     nbgrader("release_assignment", "ps1")
     nbgrader("fetch_assignment", "ps1")
+    assert (fresh.root / "ps1" / "ps1.ipynb").read_bytes() == committed
+    nbgrader("generate_assignment", "ps1", "--force")
+    assert (fresh.root / "kept/ps1/1/ps1.ipynb").read_text() == tried
     assert "VALIDATION FAILED ON 11 CELL(S)" in nbgrader("validate", "ps1/ps1.ipynb")
 
     answers = paper.model | {"mae": paper.mistakes["mae"]["sum-for-mean"], "rmse": "rmse = ("}
@@ -51,7 +70,8 @@ def test_from_release_to_export_with_stock_commands_alone(fresh, paper):
 
     nbgrader("generate_feedback", "ps1")
     page = (fresh.feedback / student / "ps1" / "ps1.html").read_text()
-    assert "does not divide by their number" in page and "<script>alert" not in page
+    assert "does not divide by their number" in page and "<script" not in page
+    assert "Where points were lost" in page
     assert leaks_in(html.unescape(page), "ps1", answers=False) == []
 
     submit(fresh, "cut-off", b'{"cells": [')
@@ -66,10 +86,46 @@ def test_from_release_to_export_with_stock_commands_alone(fresh, paper):
     (fetched,) = (fresh.root / "ps1" / "feedback").glob("*/ps1.html")
     assert "Where points were lost" in fetched.read_text()
 
-    nbgrader("export")
-    with (fresh.root / "grades.csv").open() as file:
-        scores = {row["student_id"]: row["score"] for row in csv.DictReader(file)}
-    assert scores == {student: "15.0", "cut-off": ""}
+    for options, score in [((), ""), (("--ExportWithoutFalseZeros.partial=True",), "15.0")]:
+        nbgrader("export", *options)
+        rows = csv_rows(fresh.root / "grades.csv", "student_id")
+        assert {s: row["score"] for s, row in rows.items()} == {student: score, "cut-off": ""}
+
+
+def test_formgraders_buttons_give_our_marks_and_pages_in_a_folder_of_e8f348a(stored_term, paper):
+    mlcourse(stored_term, "status")
+    course = Course.at(stored_term.root)
+    stripped = paper.filled_in(paper.model)
+    stripped["cells"] = [cell | {"metadata": {}} for cell in stripped["cells"]]
+    stripped["cells"].append(
+        new_cell("code", "probe", f"open({str(course.root / 'probe')!r}, 'w')")
+    )
+    submit(course, "missing", stripped)
+    before = marks_of(course)["wrong"]
+
+    with contextlib.chdir(course.root):
+        api = NbGraderAPI(CourseDirectory(config=course.config), config=course.config)
+        pressed = {s: api.autograde("ps1", s) for s in ("wrong", "missing", "failed")}
+        assert api.generate_feedback("ps1", "wrong")["success"]
+        with course.locked():
+            refused = api.autograde("ps1", "wrong")
+    assert [done["success"] for done in pressed.values()] == [True, True, False]
+    assert "not valid JSON" in pressed["failed"]["log"] and "Another mlcourse" in refused["log"]
+    assert marks_of(course)["wrong"] == before and marks_of(course)["missing"].points == 17
+    assert not (course.root / "probe").exists()
+    assert "Where points were lost" in (course.feedback / "wrong/ps1/ps1.html").read_text()
+
+
+def test_stocks_own_grader_and_pages_can_be_switched_back_on(stored_term, paper):
+    """Nothing then shows which work was graded, so the mark cannot leave."""
+    course = configure(stored_term, *STOCKS_OWN)
+    submit(course, "missing", paper.blank)
+    run(course, "nbgrader", "autograde", "ps1", "--student", "missing")
+    run(course, "nbgrader", "generate_feedback", "ps1", "--student", "missing")
+    page = (course.feedback / "missing/ps1/ps1.html").read_text()
+    assert leaks_in(html.unescape(page), "ps1", answers=False) == []
+    submit(course, "missing", paper.filled_in(paper.model))
+    assert marks_of(course)["missing"].ruling.reason == "nothing shows which work was graded"
 
 
 @pytest.mark.parametrize("assignment", ASSIGNMENTS)
@@ -80,6 +136,9 @@ def test_both_graders_give_the_same_points_cell_for_cell(fresh, assignment, tmp_
     submit(fresh, "mixed", paper.attempt(random.Random(1), skill=0.4), file, assignment)
     ours = copy_course(fresh, tmp_path / "ours")
 
+    configure(
+        fresh, *STOCKS_OWN, "c.Autograde.pre_convert_hook = 'classroom.stock.register_if_missing'"
+    )
     run(fresh, "nbgrader", "autograde", assignment)  # With no generate_assignment before it.
     grade(ours, assignment)
 

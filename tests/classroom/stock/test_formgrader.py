@@ -6,10 +6,9 @@ import pytest
 from nbgrader.api import Gradebook
 
 from classroom.course.notebooks import new_cell
-from classroom.grading.run import grade
 from tests.browser.fixtures import browser, page  # noqa: F401
 from tests.browser.servers import jupyter_server
-from tests.classroom.courses import run, submit
+from tests.classroom.courses import grade, run, submit
 
 SCRIPT = "window.ran = true"
 MARKUP = (
@@ -29,9 +28,8 @@ raise ValueError(markup)
 
 @pytest.mark.slow
 def test_a_manual_mark_survives_a_regrade_and_no_script_runs(course, paper, page):  # noqa: F811
-    answer = (
-        f"The MAE, since $a<b$. {MARKUP}\n\n```mermaid\n{MARKUP}\n```\n![x](attachment:gone.png)"
-    )
+    answer = f"![p](http://example.invalid/p.png) The MAE, since $a<b$. "
+        f"{MARKUP}\n\n```mermaid\n{MARKUP}\n```\n![x](attachment:gone.png)"
     work = paper.filled_in(paper.model | {"which_score": answer})
     work["cells"] += [new_cell("code", "outputs", OUTPUTS), new_cell("raw", "raw", MARKUP)]
     submit(course, "ann", work)
@@ -43,6 +41,8 @@ def test_a_manual_mark_survives_a_regrade_and_no_script_runs(course, paper, page
         page.context.route(
             lambda url: not url.startswith(server.address), lambda route: route.abort()
         )
+        requested = []
+        page.on("request", lambda request: requested.append(request.url))
         page.goto(server.url("formgrader"))
         page.goto(server.url(f"formgrader/submissions/{submission}/?index=0"))
         assert page.locator(".mlcourse-verdict").count() == 8
@@ -52,6 +52,7 @@ def test_a_manual_mark_survives_a_regrade_and_no_script_runs(course, paper, page
             page.locator("input#which_score").fill("1.5")
             page.locator("input#which_score").blur()
         assert page.evaluate("window.ran") is None
+        assert not [url for url in requested if "example.invalid" in url]
 
     run(course, "mlcourse", "grade", "ps1", "--force")
     (ann,) = json.loads(run(course, "mlcourse", "marks", "ps1", "--json").stdout)

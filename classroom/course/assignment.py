@@ -1,0 +1,169 @@
+"""An assignment is a folder: its notebooks, its other files, and the exercises that it checks."""
+
+import ast
+import json
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from classroom.course.cell_code import analyse
+from classroom.course.errors import CourseError
+from classroom.course.files import digest_of
+from classroom.course.folder import Course
+from classroom.course.notebooks import (
+    Cell,
+    Notebook,
+    grade_id,
+    grading_of,
+    is_code,
+    is_skipped,
+    is_test,
+    parse_notebook,
+)
+
+if TYPE_CHECKING:  # It brings NumPy, which reading marks can do without.
+    from helpers.exercises.framework.declaration import CaseMaker, Exercise
+
+# A notebook's name, and a cell's nbgrader id.
+CellKey = tuple[str, str]
+
+
+@dataclass(frozen=True)
+class Check:
+    """What a test cell that ends in `check(name)` tests."""
+
+    exercise: "Exercise"
+    hidden: "CaseMaker | None"
+    forbidden: frozenset[str]
+
+
+@dataclass(frozen=True)
+class Assignment:
+    name: str
+    folder: Path
+    notebooks: Mapping[str, Notebook]
+    support_files: Mapping[str, bytes]
+    # Changes with any byte of the folder.
+    digest: str
+
+    def cells(self) -> Iterator[tuple[CellKey, Cell]]:
+        for name, notebook in self.notebooks.items():
+            yield from (((name, str(grade_id(cell))), cell) for cell in notebook["cells"])
+
+    @cached_property
+    def checked_names(self) -> dict[CellKey, str]:
+        """The name that each test cell gives to `check`. This alone identifies an exercise."""
+        names = {key: analyse(c["source"]).checked_name for key, c in self.cells() if is_test(c)}
+        return {key: name for key, name in names.items() if name}
+
+    def name_of(self, key: CellKey) -> str:
+        """What people call a graded cell: its exercise, or else its id."""
+        return self.checked_names.get(key, key[1])
+
+    def graded_cell(self, typed: str) -> str:
+        """The id of the cell with points that has this name or id."""
+        graded = [key for key, cell in self.cells() if "points" in grading_of(cell)]
+        for key in sorted(graded, key=lambda key: self.name_of(key) != typed):
+            if typed in (self.name_of(key), key[1]):
+                return key[1]
+        known = ", ".join(map(self.name_of, graded))
+        raise CourseError(f"{self.name} has no exercise {typed!r}. It has: {known}.")
+
+    @contextmanager
+    def checks(self) -> Iterator[dict[CellKey, Check]]:
+        """Runs the instructor's modules and hidden blocks, which stay importable only inside."""
+        from helpers.exercises.framework.checking import take_hidden_cases
+        from helpers.exercises.framework.lookup import Exercises
+
+        with _importable(self.folder):
+            known, found = Exercises(self._own_imports(), self.name), {}
+            for key, cell in self.cells():
+                if is_test(cell) and (exercise := known.find(self.checked_names.get(key, ""))):
+                    variables = self._run(f"import numpy as np\n{_before_check(cell)}", key[1])
+                    hidden = take_hidden_cases(exercise.name, variables)
+                    found[key] = Check(exercise, hidden, known.own_modules)
+            yield found
+
+    def _own_imports(self) -> dict[str, Any]:
+        """The modules beside the notebooks that they import, by name."""
+        if not self.checked_names:
+            return {}
+        beside = {Path(name).parts[0].removesuffix(".py") for name in self.support_files}
+        code = [cell for _, cell in self.cells() if is_code(cell) and not is_skipped(cell)]
+        modules = {module for cell in code for module in analyse(cell["source"]).modules}
+        own = sorted(module for module in modules if module.partition(".")[0] in beside)
+        for module in own:
+            self._run(f"import {module}", f"`import {module}`")
+        return {module: sys.modules[module] for module in own}
+
+    def _run(self, code: str, what: str) -> dict[str, Any]:
+        variables: dict[str, Any] = {}
+        try:
+            exec(compile(code, "<test cell>", "exec"), variables)
+        except Exception as error:
+            raise CourseError(f"In {self.folder}, {what} fails: {error!r}.") from error
+        return variables
+
+
+def load_assignment(folder: Path, ignored: Sequence[str] = ()) -> Assignment:
+    """Built in or the instructor's own. The instructor's links are followed."""
+    try:
+        files = {
+            relative.as_posix(): path.read_bytes()
+            for path in sorted(folder.rglob("*"))
+            if path.is_file()
+            for relative in [path.relative_to(folder)]
+            if not any(Path(part).match(skip) for part in relative.parts for skip in ignored)
+        }
+    except OSError as error:
+        raise CourseError(f"The source of {folder.name} cannot be read: {error}.") from error
+    notebooks = {}
+    for file, content in files.items():
+        if file.endswith(".ipynb") and "/" not in file and not file.startswith("."):
+            try:
+                notebooks[file.removesuffix(".ipynb")] = parse_notebook(content)
+            except (ValueError, KeyError, TypeError) as error:
+                raise CourseError(f"{folder / file} is not a notebook: {error}.") from error
+    support = {file: content for file, content in files.items() if not file.endswith(".ipynb")}
+    return Assignment(folder.name, folder, notebooks, support, digest_of(files))
+
+
+def assignment_of(course: Course, name: str) -> Assignment:
+    course.require_assignment(name)
+    return load_assignment(course.source / name, course.ignored)
+
+
+def tests_digest(course: Course, assignment: Assignment) -> str:
+    """Changes with all that a mark depends on: code, points, files and limits, but not prose."""
+    cells = [
+        [key, grading_of(cell).get("points"), is_code(cell) and [cell["source"], is_skipped(cell)]]
+        for key, cell in assignment.cells()
+        if is_code(cell) or "points" in grading_of(cell)
+    ]
+    limits = {name: float(value) for name, value in asdict(course.limits).items()}
+    settings = json.dumps([cells, limits, course.students_may_edit(assignment.name)])
+    return digest_of({**assignment.support_files, "/settings": settings.encode()})
+
+
+def _before_check(cell: Cell) -> str:
+    return ast.unparse(ast.Module(ast.parse(cell["source"]).body[:-1], []))
+
+
+@contextmanager
+def _importable(folder: Path) -> Iterator[None]:
+    """Two assignments may each have a module of the same name."""
+    writes_bytecode, sys.dont_write_bytecode = sys.dont_write_bytecode, True
+    loaded = set(sys.modules)
+    sys.path.append(str(folder))
+    try:
+        yield
+    finally:
+        sys.path.remove(str(folder))
+        sys.dont_write_bytecode = writes_bytecode
+        for name in set(sys.modules) - loaded:
+            if str(vars(sys.modules[name]).get("__file__")).startswith(str(folder)):
+                del sys.modules[name]

@@ -1,0 +1,53 @@
+"""The instructor's word on one student: extensions, hand-in times, withdrawals and excuses."""
+
+from datetime import datetime
+from pathlib import Path
+
+from classroom.course.errors import CourseError
+from classroom.course.files import write_whole
+from classroom.course.folder import Course
+from classroom.course.submissions import TIMESTAMP_FILE, work_in
+from classroom.course.timestamps import timestamp_text
+from classroom.gradebook.database import Book
+from classroom.gradebook.deadlines import deadlines, set_extension
+from classroom.gradebook.decisions import decide
+from classroom.lms.people import Directory
+
+
+def find_student(course: Course, book: Book, typed: str) -> str:
+    """By id, login or email. Work that was put into `submitted/` by hand needs no roster."""
+    folders = {path.name for path in course.submitted.glob("[!.]*")}
+    return typed if typed in folders else Directory(book).require(typed)
+
+
+def work_folder(course: Course, assignment: str, student: str) -> Path:
+    folder = course.submitted / student / assignment
+    if not folder.is_dir():
+        raise CourseError(f"There is no folder {folder}. Collect the work first.")
+    return folder
+
+
+def extend(book: Book, assignment: str, student: str, when: datetime | None) -> None:
+    """Give a student a due date of their own, or take it back."""
+    due = deadlines(book, assignment).due
+    if when and due is None:
+        raise CourseError(f"{assignment} has no due date. Set one with `mlcourse due` first.")
+    if when and due and when <= due:
+        raise CourseError(f"{when} UTC is no extension: {assignment} is due at {due} UTC.")
+    set_extension(book, assignment, student, when)
+
+
+def set_handed_in(
+    course: Course, book: Book, assignment: str, student: str, when: datetime | None
+) -> None:
+    """Say when the work in `submitted/` was handed in or, with None, that it counts as on time."""
+    folder = work_folder(course, assignment, student)
+    if when:
+        write_whole(folder / TIMESTAMP_FILE, timestamp_text(when))
+    decide(book, assignment, student, on_time=None if when else work_in(course, folder).digest)
+
+
+def withdraw(course: Course, book: Book, assignment: str, student: str, undo: bool) -> bool:
+    """Only the work that is there now is withdrawn. Returns whether anything changed."""
+    digest = None if undo else work_in(course, work_folder(course, assignment, student)).digest
+    return decide(book, assignment, student, withdrawn=digest)
