@@ -1,6 +1,6 @@
 """`mlcourse grade` beside stock `nbgrader autograde`, on the same simulated submissions.
 
-    python -m benchmarks.grading [ASSIGNMENT ...] [--scaling]
+    python -m benchmarks.grading [ASSIGNMENT ...] [--scaling] [--cleared]
 
 Stock nbgrader, under a plain configuration, grades the first 10 submissions. Its time for 100 is
 scaled from that, with its start-up counted once. The floor only forks a warm process and runs the
@@ -63,11 +63,13 @@ def _resident_bytes(process: psutil.Process) -> int:
         return 0
 
 
-def new_course(folder: Path, assignment: str, size: int) -> Course:
+def new_course(folder: Path, assignment: str, size: int, cleared: bool = False) -> Course:
     init_course(folder)
     course = Course.at(folder)
     release(course, assignment, thorough=False)
-    hand_in(simulated_class(folder, assignment, size), course.submitted, assignment)
+    hand_in(
+        simulated_class(folder, assignment, size, cleared=cleared), course.submitted, assignment
+    )
     return course
 
 
@@ -113,8 +115,8 @@ def floor_seconds(course: Course, assignment: str) -> float:
     return time.perf_counter() - start
 
 
-def compare(assignment: str, scratch: Path) -> None:
-    course = new_course(scratch / "ours", assignment, CLASS_SIZE)
+def compare(assignment: str, scratch: Path, cleared: bool) -> None:
+    course = new_course(scratch / "ours", assignment, CLASS_SIZE, cleared)
     grade = ("mlcourse", "grade", assignment, "--jobs", str(WORKERS))
     ours, unchanged = timed(course.root, *grade)[0], timed(course.root, *grade)[0]
     stock, floor = stock_seconds(course, assignment), floor_seconds(course, assignment)
@@ -139,6 +141,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("assignments", nargs="*", default=built_in_assignments())
     parser.add_argument("--scaling", action="store_true", help="100 against 1,000 submissions")
+    parser.add_argument(
+        "--cleared", action="store_true", help="no figure is saved, so all are drawn"
+    )
     options = parser.parse_args()
     if options.scaling:
         with tempfile.TemporaryDirectory() as scratch:
@@ -147,7 +152,7 @@ def main() -> None:
     print("| --- " * 6 + "|", flush=True)
     for assignment in options.assignments:
         with tempfile.TemporaryDirectory() as scratch:
-            compare(assignment, Path(scratch))
+            compare(assignment, Path(scratch), options.cleared)
     return None
 
 

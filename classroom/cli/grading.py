@@ -100,9 +100,8 @@ def grade_class(
             )
         marks = copy_lateness(course, book, name)
     if course.submitters(name):
-        say(
-            f"Ran {counted(len(done.graded), 'submission')} and skipped {len(done.unchanged)} unchanged."
-        )
+        ran = counted(len(done.graded), "submission")
+        say(f"Ran {ran} and skipped {len(done.unchanged)} unchanged.")
     else:
         say(f"There is no work in submitted/. Run `mlcourse collect {name}` first.")
     show_summary(name, marks)

@@ -101,7 +101,8 @@ class Assignment:
         return {module: sys.modules[module] for module in own}
 
     def _run(self, code: str, what: str) -> dict[str, Any]:
-        variables: dict[str, Any] = {}
+        # Pickling a function that has no module's name searches every module for it.
+        variables: dict[str, Any] = {"__name__": "<hidden cases>"}
         try:
             exec(compile(code, "<test cell>", "exec"), variables)
         except Exception as error:

@@ -5,6 +5,8 @@ import math
 import re
 from collections.abc import Mapping, Sequence
 
+import cloudpickle
+
 from classroom.course.assignment import Check
 from classroom.course.cell_code import functions_defined
 from classroom.course.cleaning import Output
@@ -12,7 +14,7 @@ from classroom.course.notebooks import Cell, grade_id, grading_of, is_answer, is
 from classroom.recovery.needed_code import Step, in_students_order
 from classroom.recovery.rebuilding import Rebuilt
 from classroom.sandbox.session import Session
-from helpers.exercises.framework.assessment import assess
+from helpers.exercises.framework.assessment import assess, cases_of
 from helpers.exercises.framework.checking import not_defined
 from helpers.exercises.framework.verdict import Points, Verdict
 
@@ -22,6 +24,9 @@ class Judge:
         """`checks` are one notebook's, by cell id. Its other test cells are ordinary tests."""
         self._checks = checks
         self.exercises = [check.exercise.name for check in checks.values()]
+        self._cases = {name: cases_of(c.exercise, c.hidden) for name, c in checks.items()}
+        every_case = (case for cases in self._cases.values() for case, _ in cases)
+        self.pickles = {id(case.args): cloudpickle.dumps(case.args) for case in every_case}
 
     def run_notebook(self, rebuilt: Rebuilt, session: Session) -> dict[str, float | None]:
         """Fill in the notebook's outputs, and return the points of each graded cell."""
@@ -32,7 +37,7 @@ class Judge:
         for cell in rebuilt.notebook["cells"]:
             name, grading = str(grade_id(cell)), grading_of(cell)
             if check := self._checks.get(name):
-                verdict = self._verdict(check, session, earned)
+                verdict = self._verdict(name, session, earned)
                 cell["outputs"] = _outputs_of(verdict)
                 scores[name] = earned[check.exercise.name] = verdict.points
             elif (grading.get("grade") or grading.get("task")) and not is_test(cell):
@@ -64,20 +69,24 @@ class Judge:
             if step.role == "student" and not is_answer(step.cell) and session.is_short_of_time:
                 session.run_definitions(step.source)
                 continue
-            outputs = session.run(step.source, _label(step), is_test=step.role == "test")
+            outputs = session.run(
+                step.source, _label(step), step.role == "test", step.saved_outputs
+            )
             if step.role != "skipped":
                 step.cell["outputs"] = outputs
             if step.role == "test":
                 scores[str(grade_id(step.cell))] = _ordinary_points(outputs, _maximum(step.cell))
         return scores
 
-    def _verdict(self, check: Check, session: Session, earned: dict[str, float]) -> Verdict:
+    def _verdict(self, cell_id: str, session: Session, earned: dict[str, float]) -> Verdict:
+        check = self._checks[cell_id]
         if (answer := session.answer(check.exercise.name, check.forbidden)) is None:
             return not_defined(check.exercise)
         return assess(
             check.exercise,
             answer,
             check.hidden,
+            cases=self._cases[cell_id],
             call_seconds=session.limits.call_seconds,
             is_wrong=lambda name: earned.get(name) == 0,
         )

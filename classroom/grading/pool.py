@@ -1,6 +1,8 @@
 """Share submissions among worker processes, which never outlive the grader."""
 
+import atexit
 import contextlib
+import gc
 import itertools
 import multiprocessing
 import os
@@ -74,4 +76,6 @@ def _grade(folder: Path) -> tuple[Path, Result]:
         from classroom.grading.worker import Worker  # After the limit on threads is set.
 
         _worker = Worker(_job)
+        gc.freeze()
+        atexit.register(_worker.close)
     return folder, _worker.grade(folder)

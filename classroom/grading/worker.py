@@ -85,7 +85,7 @@ class Worker:
     ) -> None:
         rebuilt, judge = rebuild(self._job.templates[name], matching), self._judges[name]
         result.notes += rebuilt.notes
-        session = Session(self._launcher, support, judge.exercises, result.notes)
+        session = Session(self._launcher, support, judge.exercises, judge.pickles, result.notes)
         with contextlib.closing(session):
             result.scores[name] = judge.run_notebook(rebuilt, session)
         result.answers[name] = {

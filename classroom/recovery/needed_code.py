@@ -3,7 +3,7 @@
 import builtins
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from classroom.course.cell_code import analyse
 from classroom.course.notebooks import Cell, public_part
@@ -20,6 +20,7 @@ class Step:
     source: str
     # Its place in the student's notebook. None if it must run before any cell of theirs.
     position: int | None
+    saved_outputs: Sequence[Any] = ()
 
 
 def in_students_order(steps: Sequence[Step]) -> list[Step]:

@@ -93,7 +93,9 @@ class _Draft:
     def add_students_version(self, cell: Cell, edited: StudentCell) -> None:
         cell["source"] = edited.source
         if is_code(cell):
-            self._steps.append(Step(cell, "student", edited.source, edited.position))
+            self._steps.append(
+                Step(cell, "student", edited.source, edited.position, edited.outputs)
+            )
         else:
             cell = harmless_markdown_cell(cell, edited.attachments)
         self._cells.append(cell)
@@ -137,14 +139,14 @@ class _Draft:
             return
         typed = edited.source
         if own := own_code(typed, cell, self._wanted) if is_code(cell) else own_text(typed, cell):
-            self._add_own(replace(edited, attachments=None), cell["cell_type"], own)
+            self._add_own(replace(edited, attachments=None, outputs=()), cell["cell_type"], own)
             self._notes.append(f"The student's lines typed into {_name(cell)} were kept.")
             self._prose += [] if is_code(cell) else [own]
 
     def _add_own(self, origin: StudentCell, kind: str, source: str) -> None:
         cell = new_cell(kind, f"added-by-student-{len(self._cells)}", source)
         if is_code(cell):
-            self._steps.append(Step(cell, "student", source, origin.position))
+            self._steps.append(Step(cell, "student", source, origin.position, origin.outputs))
         else:
             cell = harmless_markdown_cell(cell, origin.attachments)
             self._prose_cells.append(cell)

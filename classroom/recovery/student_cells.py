@@ -1,6 +1,7 @@
 """Read an uploaded notebook, and take from each cell only what grading needs."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,6 +20,8 @@ class StudentCell:
     grade_id: str | None
     cell_id: str | None
     attachments: Any
+    # As the student saved them. Nothing in them is checked or cleaned yet.
+    outputs: Sequence[Any] = ()
 
 
 def parse_cells(name: str, content: bytes, limits: Limits, notes: list[str]) -> list[StudentCell]:
@@ -59,6 +62,7 @@ def _student_cell(position: int, cell: dict[str, Any]) -> StudentCell:
         _text_at(cell, "metadata", "nbgrader", "grade_id"),
         _text_at(cell, "id") or _text_at(cell, "metadata", "id"),  # The second is Colab's place.
         cell.get("attachments"),
+        outputs if isinstance(outputs := cell.get("outputs"), list) else (),
     )
 
 

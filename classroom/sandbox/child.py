@@ -36,8 +36,8 @@ class Child:
     def watch(self, names: list[str]) -> None:
         self._functions = dict.fromkeys(names)
 
-    def run(self, source: str, is_test: bool) -> dict[str, Any]:
-        record = self._shell.run_for_grading(source, is_test)
+    def run(self, source: str, is_test: bool, draws: bool = False) -> dict[str, Any]:
+        record = self._shell.run_for_grading(source, is_test, draws)
         for name, earlier in self._functions.items():
             # `mse = mse(y, p)`, or an import to compare with after the check, is no definition.
             now = self._shell.user_ns.get(name)
@@ -46,6 +46,7 @@ class Child:
                 self._functions[name] = now
         return {
             "outputs": record.outputs,
+            "undrawn": record.has_undrawn_figure,
             "limits": sorted(record.limits_passed),
             "failed_imports": record.failed_imports,
             "out_of_memory": "memory_megabytes" in record.limits_passed and self._memory_is_full(),

@@ -46,9 +46,9 @@ class Confinement:
     def __init__(self, private: Sequence[Path], limits: Limits) -> None:
         from py_landlock import AccessFs, Landlock
 
-        from classroom.sandbox.system_calls import system_call_filter
+        from classroom.sandbox.system_calls import compiled, system_call_filter
 
-        self._filter = system_call_filter(may_start_processes=limits.processes > 0)
+        self._filter = compiled(system_call_filter(may_start_processes=limits.processes > 0))
         self._rules = Landlock(strict=False)
         read = AccessFs.READ_FILE | (AccessFs.EXECUTE if limits.processes else AccessFs(0))
         # An installed `classroom` holds a copy of the model answers.
@@ -73,7 +73,7 @@ class Confinement:
         self._rules.add_path_rule("/proc/self/maps", access=Access.READ_FILE)  # For threadpoolctl.
         self._rules.apply()
         _drop_capabilities()
-        self._filter.load()
+        _load_filter(self._filter)
 
 
 def _python_folders() -> list[Path]:
@@ -101,6 +101,21 @@ def _drop_capabilities() -> None:
     header, nothing = (ctypes.c_uint32 * 2)(version_3, 0), (ctypes.c_uint32 * 6)()
     if ctypes.CDLL(None, use_errno=True).capset(header, nothing) != 0:
         raise OSError(ctypes.get_errno(), "capset failed")
+
+
+def _load_filter(program: bytes) -> None:
+    """libseccomp's own `load` would compile the filter again in every child."""
+
+    class Program(ctypes.Structure):
+        _fields_ = (("instructions", ctypes.c_ushort), ("code", ctypes.c_char_p))
+
+    no_new_privileges, set_seccomp, by_filter = 38, 22, 2
+    prctl = ctypes.CDLL(None, use_errno=True).prctl
+    prctl.argtypes = [ctypes.c_int, *[ctypes.c_ulong] * 4]
+    described = Program(len(program) // 8, program)
+    address = ctypes.addressof(described)
+    if prctl(no_new_privileges, 1, 0, 0, 0) or prctl(set_seccomp, by_filter, address, 0, 0):
+        raise OSError(ctypes.get_errno(), "the system call filter was refused")
 
 
 def die_with_parent() -> None:

@@ -14,11 +14,22 @@ def disk_used(scratch: Path, processes: Sequence[int]) -> float:
     """In bytes. A deleted file that only a memory map keeps has no known size, and is too large."""
     folder = os.path.realpath(scratch)
     # Maps come first and last, so that a file that is closed meanwhile is not taken for one.
-    mapped = _mapped(folder, processes)
+    mapped = _mapped(folder, processes) if _was_used(folder) else set()
     held = {status.st_ino: status.st_size for pid in processes for status in _open(folder, pid)}
     if (unseen := mapped - held.keys()) and unseen & _mapped(folder, processes):
         return math.inf
     return sum(held.values()) + sum(max(size, _BLOCK) for size in _sizes(folder))
+
+
+def mark_unused(scratch: Path) -> None:
+    """Making or deleting a file renews a folder's time, and a submission cannot set it back."""
+    os.utime(scratch, (0, 0))
+
+
+def _was_used(folder: str) -> bool:
+    """Reading a process's maps is slow, and most submissions never make a file."""
+    with os.scandir(folder) as entries:
+        return Path(folder).stat().st_mtime != 0 or any(entry.is_dir() for entry in entries)
 
 
 def _sizes(folder: str) -> Iterator[int]:

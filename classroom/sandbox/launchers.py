@@ -104,11 +104,11 @@ class WarmProcess(Launcher):
             ) from error
 
     def close(self) -> None:
+        shutil.rmtree(self.scratches, ignore_errors=True)
         self._socket.close()
         self._process.kill()
         self._process.wait()
         self._errors.close()
-        shutil.rmtree(self.scratches, ignore_errors=True)
 
 
 class Spawner(Launcher):

@@ -8,7 +8,6 @@ import json
 import math
 import struct
 from collections.abc import Callable
-from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -42,7 +41,7 @@ def pack_outcome(outcome: Outcome, keep: Callable[[ReturnedFunction], int]) -> b
             return {"opaque": value.type_name}
         return {"function": keep(value)} if isinstance(value, ReturnedFunction) else value
 
-    failure = outcome.failure and asdict(outcome.failure)
+    failure = outcome.failure and vars(outcome.failure)
     message = vars(outcome) | {"value": pack(outcome.value), "failure": failure}
     return frame(json.dumps(message).encode(), bytes(arrays))
 

@@ -6,6 +6,7 @@ import os
 import pickle
 import select
 import signal
+import sys
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,7 +16,7 @@ import psutil
 
 from classroom.course.errors import CannotGrade, CourseError
 from classroom.course.limits import MEGABYTE
-from classroom.sandbox.disk_use import disk_used
+from classroom.sandbox.disk_use import disk_used, mark_unused
 from classroom.sandbox.launchers import Launcher
 from classroom.sandbox.messages import HEADER, MAX_ARRAY_BYTES, MAX_JSON_BYTES, frame
 
@@ -24,6 +25,8 @@ POLL_SECONDS = 0.05
 GRACE_SECONDS = 1.0
 # Waiting for a free core is not counted, except by this last resort.
 WALL_CLOCK_FACTOR = 60
+_CHUNK = 2**16
+_CPU_CLOCK = 2
 
 
 @dataclass
@@ -40,12 +43,13 @@ class ChildProcess:
     def __init__(self, launcher: Launcher, scratch: Path, seconds_left: float) -> None:
         self.seconds_left = seconds_left
         self._launcher, self._scratch, self._limits = launcher, scratch, launcher.limits
+        mark_unused(scratch)
         pid, self._socket = launcher.start(scratch)
         self._socket.setblocking(False)
         self._process = psutil.Process(pid)
         self._exit_code: int | None = None
         self._cpu = self._cpu_before = self._asleep = self._waited = 0.0
-        self._disk_checked = time.monotonic()
+        self._received, self._disk_checked = bytearray(), time.monotonic()
         self._allowed = (self._limits.cell_seconds, "cell_seconds")
         try:
             trouble = self._reply()[0]
@@ -69,8 +73,10 @@ class ChildProcess:
         try:
             unsent = memoryview(frame(pickle.dumps(request)))
             while unsent:
-                self._wait(writing=True)
-                unsent = unsent[self._socket.send(unsent) :]
+                try:
+                    unsent = unsent[self._socket.send(unsent) :]
+                except BlockingIOError:
+                    self._wait(writing=True)
             return self._reply()
         except (OSError, EOFError, psutil.Error) as error:
             code = self.stop()
@@ -105,16 +111,17 @@ class ChildProcess:
         return reply
 
     def _receive(self, size: int) -> bytes:
-        received = bytearray()
-        while len(received) < size:
-            if received:  # A reply that trickles in still uses up the time.
+        while len(self._received) < size:
+            if self._received:  # A reply that trickles in still uses up the time.
                 self._waited += POLL_SECONDS
                 self._enforce_limits()
             self._wait(writing=False)
-            if not (chunk := self._socket.recv(size - len(received))):
+            if not (chunk := self._socket.recv(_CHUNK)):
                 raise EOFError
-            received += chunk
-        return bytes(received)
+            self._received += chunk
+        wanted = bytes(self._received[:size])
+        del self._received[:size]
+        return wanted
 
     def _wait(self, writing: bool) -> None:
         reading, sending = ([], [self._socket]) if writing else ([self._socket], [])
@@ -128,7 +135,10 @@ class ChildProcess:
             self._enforce_limits()
 
     def _read_cpu_time(self) -> None:
-        self._cpu = sum(self._process.cpu_times()[:2])
+        if sys.platform == "linux":  # The process's own clock, as `clock_getcpuclockid` names it.
+            self._cpu = time.clock_gettime(~self._process.pid << 3 | _CPU_CLOCK)
+        else:
+            self._cpu = sum(self._process.cpu_times()[:2])
 
     def _enforce_limits(self) -> None:
         self._read_cpu_time()

@@ -4,7 +4,7 @@ import builtins
 import contextlib
 import json
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -31,6 +31,11 @@ from helpers.exercises.framework.observing import (
 # A whole notebook may show as much as this many cells that each reach the limit.
 FULL_CELLS = 5
 _LIBRARY_ERRORS = {*dir(builtins), *dir(np.exceptions), "LinAlgError", "UFuncTypeError"}
+_AS_SAVED = {
+    "output_type": "stream",
+    "name": "stdout",
+    "text": "As saved in the notebook that was handed in:\n",
+}
 _CONSEQUENCES = {
     "output_megabytes": "its output was cut at",
     "cell_seconds": "it was stopped at",
@@ -42,8 +47,15 @@ _CONSEQUENCES = {
 
 class Session:
     def __init__(
-        self, launcher: Launcher, files: Mapping[str, bytes], exercises: list[str], notes: list[str]
+        self,
+        launcher: Launcher,
+        files: Mapping[str, bytes],
+        exercises: list[str],
+        pickles: Mapping[int, bytes],
+        notes: list[str],
     ) -> None:
+        """`pickles` has, by their `id`, the arguments that every student gets, ready to send."""
+        self._pickles = pickles
         self.limits, self.notes = launcher.limits, notes
         self._launcher, self._files = launcher, files
         self._history: list[tuple[Any, ...]] = [("watch", exercises)]
@@ -53,12 +65,19 @@ class Session:
         self._output_room = FULL_CELLS * self.limits.output_megabytes * MEGABYTE
         self._code = ""
 
-    def run(self, source: str, label: str, is_test: bool = False) -> list[Output]:
-        """Run a cell and return its outputs. `label` names it in notes for the instructor."""
+    def run(
+        self, source: str, label: str, is_test: bool = False, saved_outputs: Sequence[Any] = ()
+    ) -> list[Output]:
+        """Run a cell and return its outputs. `label` names it in notes for the instructor.
+
+        Drawing takes longer than all the checks, so figures that the student saved are used.
+        """
         self._code += source
+        figures = self._saved_figures(saved_outputs)
         try:
-            reply, _ = self._ask(("run", source, is_test))
-            outputs = self._cleaned(reply["outputs"], is_test)
+            reply, _ = self._ask(("run", source, is_test, not figures))
+            shown = [_AS_SAVED, *figures] if reply["undrawn"] and figures else []
+            outputs = self._cleaned([*reply["outputs"], *shown], is_test)
             missing = [str(message)[:200] for message in reply["failed_imports"][:5]]
             spent = reply["out_of_memory"]
             passed = [name for name in _CONSEQUENCES if name in reply["limits"]]
@@ -116,7 +135,12 @@ class Session:
         def returned(number: int) -> ReturnedFunction:
             return ReturnedFunction(_Proxy(self, number, proxy.exercise), seconds)
 
-        request = ("call", proxy.number, cloudpickle.dumps(args), seconds)
+        request = (
+            "call",
+            proxy.number,
+            self._pickles.get(id(args)) or cloudpickle.dumps(args),
+            seconds,
+        )
         try:
             if self._child is None:  # Its functions died with it; `answer` starts another.
                 raise Stopped(None, "during an earlier call")
@@ -144,6 +168,17 @@ class Session:
             self._child = None
         with contextlib.suppress(RecursionError):  # From folders nested a thousand deep.
             self._scratch.close()
+
+    def _saved_figures(self, saved_outputs: Sequence[Any]) -> list[Output]:
+        """None if they pass the limit on a cell's output."""
+        data = (output.get("data") for output in saved_outputs if isinstance(output, dict))
+        pictures = [
+            {"image/png": d["image/png"]} for d in data if isinstance(d, dict) and "image/png" in d
+        ]
+        if pictures and len(json.dumps(pictures)) > self.limits.output_megabytes * MEGABYTE:
+            return []
+        cleaned = (harmless_output({"output_type": "display_data", "data": p}) for p in pictures)
+        return [figure for figure in cleaned if figure]
 
     def _cleaned(self, raw_outputs: list[Any], is_test: bool) -> list[Output] | None:
         """None if the notebook has no room left. Cleaning stops there too, since it takes time."""

@@ -19,10 +19,12 @@ from matplotlib.figure import Figure
 from traitlets.config import Config
 
 from classroom.course.limits import MEGABYTE, Limits
+from classroom.sandbox.figures import as_png
 from helpers.exercises.framework.call_guards import OutOfTime, cpu_limit
 
 # Text is cut long before pictures are: nobody reads more, and it makes formgrader crawl.
 TEXT_SHARE = 0.05
+_UNDRAWN = b"undrawn"
 _SHOWN = ("text/plain", "text/html", "image/png", "image/jpeg")
 
 
@@ -33,6 +35,7 @@ class CellRecord:
         self.outputs: list[dict[str, Any]] = []
         self.limits_passed: set[str] = set()
         self.failed_imports: list[str] = []
+        self.has_undrawn_figure = False
         self._room = limits.output_megabytes * MEGABYTE
         self._text_room = int(self._room * TEXT_SHARE)
 
@@ -47,6 +50,9 @@ class CellRecord:
             self._add({"output_type": "stream", "name": name, "text": text})
 
     def show(self, kind: str, data: dict[str, Any]) -> None:
+        if data.get("image/png") is _UNDRAWN:
+            self.has_undrawn_figure = True
+            return
         shown = {
             mime: base64.b64encode(value).decode() if isinstance(value, bytes) else str(value)
             for mime, value in data.items()
@@ -122,11 +128,11 @@ class GradingShell(InteractiveShell):
 
     system = system_piped
 
-    def run_for_grading(self, source: str, is_test: bool = False) -> CellRecord:
+    def run_for_grading(self, source: str, is_test: bool = False, draws: bool = True) -> CellRecord:
         record = self.record = CellRecord(self.limits)
         sys.stdout, sys.stderr = _Stream(self, "stdout"), _Stream(self, "stderr")
         try:
-            self._draw_figures_as_png()
+            self._draw_figures_as_png(draws)
             with cpu_limit(self.limits.cell_seconds):
                 try:
                     # A student's input transformer must not get to rewrite a test.
@@ -145,10 +151,12 @@ class GradingShell(InteractiveShell):
             record.fail(error)
         return record
 
-    def _draw_figures_as_png(self) -> None:
+    def _draw_figures_as_png(self, draws: bool) -> None:
         """SVG can hold scripts and is dropped, so the marker would see no plot at all."""
         if Figure in self.display_formatter.formatters["image/svg+xml"]:
             select_figure_formats(self, {"png"})
+        drawing = as_png if draws else lambda figure: _UNDRAWN
+        self.display_formatter.formatters["image/png"].for_type(Figure, drawing)
 
     def _execute(self, code: str, is_test: bool) -> None:
         self.execution_count += 1

@@ -8,6 +8,7 @@ import errno
 import fcntl
 import os
 import socket
+import tempfile
 import termios
 
 import pyseccomp as seccomp
@@ -65,3 +66,10 @@ def system_call_filter(may_start_processes: bool) -> seccomp.SyscallFilter:
     stream = Arg(1, MASKED_EQ, _SOCKET_TYPE_BITS, socket.SOCK_STREAM)
     add("socketpair", Arg(0, EQ, socket.AF_UNIX), stream)
     return rules
+
+
+def compiled(rules: seccomp.SyscallFilter) -> bytes:
+    with tempfile.TemporaryFile() as file:
+        rules.export_bpf(file)
+        file.seek(0)
+        return file.read()

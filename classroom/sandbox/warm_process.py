@@ -27,7 +27,9 @@ from classroom.sandbox.shell import GradingShell
 from helpers.exercises.framework.lookup import built_in_assignments, exercises_of
 
 _LIBRARIES = ("cloudpickle", "scipy.linalg", "scipy.special", "pandas", "matplotlib.pyplot")
-_FIRST_PLOT = "import matplotlib.pyplot as plt; plt.plot([0], label='$x$'); plt.legend(); del plt"
+# It loads the fonts and the parser of formulas, once for all children.
+_FIRST_PLOT = """import matplotlib.pyplot as plt
+plt.loglog([1, 100], label="$x$"); plt.legend(); plt.title("x"); del plt"""
 
 
 def main(settings_json: str, scratches: str) -> None:
@@ -38,7 +40,8 @@ def main(settings_json: str, scratches: str) -> None:
         importlib.import_module(library)
     if settings["assignment"] in built_in_assignments():
         exercises_of(settings["assignment"])  # The functions that its cases pass in live there.
-    shell.run_for_grading(_FIRST_PLOT if settings["plots"] else "0")
+    for source in [_FIRST_PLOT] * 2 if settings["plots"] else ["0"]:
+        shell.run_for_grading(source)
     private = [Path(path) for path in settings["private"]]
     confinement = Confinement(private, limits) if settings["sandbox"] else None
     gc.freeze()  # Or each child's first collection would copy every page.

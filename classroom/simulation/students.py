@@ -1,11 +1,14 @@
 """A simulated class, for the demo, the tests and the benchmarks."""
 
+import base64
 import copy
 import inspect
+import io
 import random
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from classroom.course.cell_code import analyse
@@ -68,6 +71,24 @@ class Paper:
                 answers[name] = rng.choices(wrong, [0.5**rank for rank in range(len(wrong))])[0]
         return self.filled_in(answers)
 
+    def saved(self, notebook: Notebook) -> Notebook:
+        """With a figure under each answer that draws one, as after Run All and Save."""
+        for cell in notebook["cells"]:
+            if is_answer(cell) and is_code(cell) and "plt.show()" in cell["source"]:
+                figure = {"image/png": _simulated_figure()}
+                cell["outputs"] = [{"output_type": "display_data", "data": figure, "metadata": {}}]
+        return notebook
+
+
+@cache
+def _simulated_figure() -> str:
+    from matplotlib.figure import Figure
+
+    figure, png = Figure(), io.BytesIO()
+    figure.add_subplot(title="A simulated student's figure").plot([1, 4, 9], "o-")
+    figure.savefig(png, format="png")
+    return base64.b64encode(png.getvalue()).decode()
+
 
 def _mistaken_sources(exercise: Exercise) -> Iterator[tuple[str, str]]:
     """The catalogued mistakes that can stand in a notebook on their own, as cell sources."""
@@ -81,17 +102,25 @@ def _mistaken_sources(exercise: Exercise) -> Iterator[tuple[str, str]]:
 
 
 def simulated_class(
-    root: Path, assignment: str, size: int, *, troubles: bool = False, seed: int = 0
+    root: Path,
+    assignment: str,
+    size: int,
+    *,
+    troubles: bool = False,
+    cleared: bool = False,
+    seed: int = 0,
 ) -> list[SimulatedStudent]:
     """The first student is right everywhere and the second blank; the rest make mistakes.
 
-    With `troubles`, the last few hand in broken work, or none.
+    With `troubles`, the last few hand in broken work, or none. With `cleared`, nobody has saved
+    their figures.
     """
     paper, rng = Paper(root, assignment), random.Random(seed)
     skills = [1.0, *(rng.uniform(0.45, 1.0) for _ in range(size))]
     students = []
     for number in range(size):
         notebook = paper.blank if number == 1 else paper.attempt(rng, skills[number])
+        notebook = notebook if cleared else paper.saved(notebook)
         from_end = size - 1 - number
         spoil = _TROUBLES[from_end] if troubles and from_end < len(_TROUBLES) else notebook_bytes
         first = _FIRST_NAMES[number % len(_FIRST_NAMES)]

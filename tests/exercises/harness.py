@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from helpers.exercises.framework.assessment import assess
+from helpers.exercises.framework.assessment import assess, cases_of
 from helpers.exercises.framework.checking import take_hidden_cases
 from helpers.exercises.framework.lookup import built_in_assignments, exercises_of
 from helpers.exercises.framework.observing import LocalAnswer
@@ -51,9 +51,10 @@ def hidden_of(exercise):
     return take_hidden_cases(exercise.name, variables)
 
 
-def grade(exercise, function, *, hidden=True, **options):
-    cases = hidden_of(exercise) if hidden else None
-    return assess(exercise, LocalAnswer(function), cases, **options)
+def grade(exercise, function, *, hidden=True, seed=0, **options):
+    maker = hidden_of(exercise) if hidden else None
+    cases = cases_of(exercise, maker, seed)
+    return assess(exercise, LocalAnswer(function), maker, cases=cases, **options)
 
 
 def answers_of(exercise):

@@ -47,7 +47,7 @@ def test_lists_warnings_and_printing_cost_nothing(exercise, capfd):
 
 def test_every_catalogued_mistake_loses_points_under_its_own_name(exercise, monkeypatch):
     # The catalogue itself lives in `helpers`, which an answer may not call.
-    monkeypatch.setattr(watch, "FORBIDDEN", ())
+    monkeypatch.setattr(watch, "FORBIDDEN", frozenset())
     assert len({mistake.id for mistake in exercise.mistakes}) == len(exercise.mistakes) >= 2
     for mistake in exercise.mistakes:
         for seed in seeds_of(exercise)[:3]:

@@ -9,6 +9,7 @@ from numpy import array
 from numpy.testing import assert_allclose
 
 from helpers.demos.assignments.ps2 import valley
+from helpers.exercises import Case
 from helpers.exercises.framework.trial import is_right
 from helpers.exercises.ps2.minibatches import MINIBATCHES
 from tests.exercises.answers.ps2 import RIGHT
@@ -42,7 +43,9 @@ def test_the_example_of_central_differences():
 def test_fair_shuffles_are_not_taken_for_patterns():
     rng = np.random.default_rng(0)
     for n, size in [(12, 3), (150, 10)] * 200:
-        assert is_right(MINIBATCHES, list(rng.permutation(n).reshape(-1, size)), (n, size, rng))
+        assert is_right(
+            MINIBATCHES, list(rng.permutation(n).reshape(-1, size)), Case("", n, size, rng)
+        )
 
 
 def test_a_change_of_unit_puts_the_minimum_out_of_reach():

@@ -60,7 +60,7 @@ def test_hidden_cases_need_no_more_steps_of_descent_than_the_visible_ones():
     assert grade(FIT_LOGISTIC, descent(1200), hidden=False).points == 0
     hidden = make_cases(hidden_of(FIT_LOGISTIC), "hidden fit_logistic")
     for case in hidden:
-        FIT_LOGISTIC.require_right(descent(1200)(*case.args), case.args)
+        FIT_LOGISTIC.require_right(descent(1200)(*case.args), case)
 
 
 @pytest.mark.parametrize("n_steps", range(3, 9))

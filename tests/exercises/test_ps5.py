@@ -9,6 +9,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from helpers.demos.assignments.ps5 import audit_the_curve
+from helpers.exercises import Case
 from helpers.exercises.ps5 import HOLDOUT_SPLIT, KFOLD, STRATIFIED_KFOLD, splits
 from tests.exercises.answers.ps5 import RIGHT
 from tests.exercises.harness import cell_source, model_namespace
@@ -34,12 +35,12 @@ def run_story(namespace, *cell_ids):
 
 def test_the_worked_examples(model):
     assert model["polynomial_features"](np.array([2, -3]), 2).tolist() == [[1, 2, 4], [1, -3, 9]]
-    HOLDOUT_SPLIT.require_right(([3, 0, 2], [4, 1]), (5, 2, None))
+    HOLDOUT_SPLIT.require_right(([3, 0, 2], [4, 1]), Case("", 5, 2, None))
     folds = [([1, 2, 4], [3, 0]), ([3, 0, 4], [1, 2]), ([3, 0, 1, 2], [4])]
-    KFOLD.require_right(folds, (5, 3, None))
+    KFOLD.require_right(folds, Case("", 5, 3, None))
     assert says("about_kfold", str(folds))
     folds = [([1, 3], [0, 4, 2]), ([0, 4, 2], [1, 3])]
-    STRATIFIED_KFOLD.require_right(folds, (np.array([1, -1, -1, 1, -1]), 2, None))
+    STRATIFIED_KFOLD.require_right(folds, Case("", np.array([1, -1, -1, 1, -1]), 2, None))
     assert says("about_stratified_kfold", str(folds))
 
     error = model["cross_validate"](

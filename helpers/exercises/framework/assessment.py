@@ -34,6 +34,20 @@ def make_cases(maker: CaseMaker, label: str, seed: int = 0) -> list[Case]:
     return list(maker(np.random.default_rng([seed, zlib.crc32(label.encode())])))
 
 
+def cases_of(
+    exercise: Exercise, hidden: CaseMaker | None, seed: int = 0
+) -> list[tuple[Case, bool]]:
+    """Each case, and whether it is hidden, with the edge cases last.
+
+    `seed` draws other hidden cases, so that tests can show that marks do not depend on luck.
+    """
+    with no_warnings():
+        cases = [(case, False) for case in make_cases(exercise.cases, exercise.name)]
+        if hidden is not None:
+            cases += [(case, True) for case in make_cases(hidden, f"hidden {exercise.name}", seed)]
+    return sorted(cases, key=lambda pair: pair[0].edge)
+
+
 def assess(
     exercise: Exercise,
     answer: Answer,
@@ -41,22 +55,17 @@ def assess(
     *,
     call_seconds: float = CALL_SECONDS,
     is_wrong: Callable[[str], bool] = lambda name: False,
-    seed: int = 0,
+    cases: Sequence[tuple[Case, bool]] = (),
 ) -> Verdict:
     """`is_wrong` says whether the student's answer to another exercise earns nothing.
 
-    `seed` draws other hidden cases, so that tests can show that marks do not depend on luck.
+    `cases` are those of `cases_of`, from a caller who judges many answers on the same ones.
     """
     seconds = call_seconds * exercise.time_factor
     with no_warnings():
-        cases = [(case, False) for case in make_cases(exercise.cases, exercise.name)]
-        if hidden is not None:
-            cases += [(case, True) for case in make_cases(hidden, f"hidden {exercise.name}", seed)]
-        cases.sort(key=lambda pair: pair[0].edge)
-
         trials: list[Trial] = []
         ending = None
-        for case, is_hidden in cases:
+        for case, is_hidden in cases or cases_of(exercise, hidden):
             if case.edge and any(_share(trial) == 0 for trial in trials):
                 break
             trials.append(run_trial(exercise, answer, case, is_hidden, seconds))

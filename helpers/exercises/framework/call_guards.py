@@ -44,8 +44,15 @@ def no_warnings() -> Iterator[None]:
 
 @contextmanager
 def silence() -> Iterator[_Sink]:
-    """Swallow all output: nbgrader gives 0 to a test cell with anything on standard error."""
+    """Swallow what Python code prints, and note whether it printed anything."""
     sink = _Sink()
+    with no_warnings(), redirect_stdout(sink), redirect_stderr(_Sink()):
+        yield sink
+
+
+@contextmanager
+def deep_silence() -> Iterator[None]:
+    """Swallow the rest too: nbgrader gives 0 to a test cell with anything on standard error."""
     disabled_level = logging.root.manager.disable
     logging.disable()
     # LAPACK complains straight to the file descriptors.
@@ -54,8 +61,7 @@ def silence() -> Iterator[_Sink]:
     try:
         for descriptor in saved:
             os.dup2(null, descriptor)
-        with no_warnings(), redirect_stdout(sink), redirect_stderr(_Sink()):
-            yield sink
+        yield
     finally:
         for descriptor, original in saved.items():
             os.dup2(original, descriptor)

@@ -6,6 +6,7 @@ from types import FrameType
 from typing import Any
 
 from helpers.exercises.framework.assessment import assess
+from helpers.exercises.framework.call_guards import deep_silence
 from helpers.exercises.framework.declaration import CaseMaker, Exercise
 from helpers.exercises.framework.lookup import Exercises, exercises_of
 from helpers.exercises.framework.observing import LocalAnswer
@@ -84,7 +85,8 @@ def _assess(exercise: Exercise, function: Any, notebook: dict[str, Any]) -> Verd
     if not callable(function):
         return not_defined(exercise)
     try:
-        return assess(exercise, answer(function), hidden, is_wrong=is_wrong)
+        with deep_silence():
+            return assess(exercise, answer(function), hidden, is_wrong=is_wrong)
     except Exception as error:
         message = (
             f"The check of `{exercise.name}` stopped with `{type(error).__name__}`. Restart the "

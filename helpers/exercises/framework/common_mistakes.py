@@ -1,6 +1,5 @@
 """Mistakes that can happen in any function."""
 
-import copy
 import itertools
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -25,7 +24,7 @@ def generic_mistake(trials: Sequence[Trial], shown: Trial) -> Named | None:
     # On an edge case alone there are too few failures to tell a repair from a coincidence.
     if not shown.case.edge and not any(trial.outcome.failure for trial in trials):
         for named, repair in _repairs(trials, shown):
-            if all(is_right(t.exercise, repair(t), t.args) for t in (shown, *trials)):
+            if all(is_right(t.exercise, repair(t), t.case) for t in (shown, *trials)):
                 return named
     if shown.outcome.globals_read:
         names = ", ".join(f"`{name}`" for name in shown.outcome.globals_read)
@@ -79,7 +78,7 @@ def _repairs(trials: Sequence[Trial], shown: Trial) -> Iterator[tuple[Named, Rep
 
 
 def _expected(trial: Trial) -> np.ndarray:
-    return numbers_in(trial.exercise.reference(*copy.deepcopy(trial.args)))
+    return numbers_in(trial.case.result_of(trial.exercise.reference))
 
 
 def _scaled(value: Any, factor: float) -> Any:

@@ -1,5 +1,6 @@
 """An exercise is declared once: its cases, how a result is judged, and its known mistakes."""
 
+import copy
 import inspect
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -36,6 +37,13 @@ class Case:
         self.description = description
         self.args = args
         self.edge = edge
+        self._results: dict[Function, Any] = {}
+
+    def result_of(self, function: Function) -> Any:
+        """What the reference or a known mistake returns. A grader needs it for every student."""
+        if function not in self._results:
+            self._results[function] = function(*copy.deepcopy(self.args))
+        return self._results[function]
 
 
 CaseMaker = Callable[[np.random.Generator], Iterable[Case]]
@@ -80,11 +88,11 @@ class Exercise:
     def parameters(self) -> list[str]:
         return list(inspect.signature(self.reference).parameters)
 
-    def require_right(self, result: Any, args: tuple[Any, ...]) -> str | None:
-        """Raise `Wrong` unless `result` is a right answer for `args`."""
+    def require_right(self, result: Any, case: Case) -> str | None:
+        """Raise `Wrong` unless `result` is a right answer for this case."""
         if self.judge is not None:
-            return self.judge(result, *args)
-        require_close(result, self.reference(*args), rtol=self.rtol, atol=self.atol)
+            return self.judge(result, *copy.deepcopy(case.args))
+        require_close(result, case.result_of(self.reference), rtol=self.rtol, atol=self.atol)
         return None
 
     def mistake(

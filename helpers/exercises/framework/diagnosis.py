@@ -1,8 +1,9 @@
 """Name the mistake behind failed trials, or none: a wrong name is worse than no name."""
 
-import copy
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
+from typing import Any
 
 from helpers.exercises.framework.common_mistakes import generic_mistake
 from helpers.exercises.framework.declaration import Lesson, Mistake
@@ -95,10 +96,15 @@ def _is_recognised(mistake: Mistake, trial: Trial) -> bool:
         return False
 
 
+@cache
+def _as_plain(wrong: Callable[..., Any]) -> Callable[..., Any]:
+    return lambda *args: to_plain(wrong(*args), lambda function: function)
+
+
 def _acts_alike(mistake: Mistake, trial: Trial) -> bool:
     failure = trial.outcome.failure
     try:
-        result = to_plain(mistake.wrong(*copy.deepcopy(trial.args)), lambda function: function)
+        result = trial.case.result_of(_as_plain(mistake.wrong))
     except Exception as error:
         # The type alone is too little: unrelated slips all raise ValueError or IndexError.
         return (
@@ -107,5 +113,5 @@ def _acts_alike(mistake: Mistake, trial: Trial) -> bool:
             and failure.message == str(error).strip()
         )
     if trial.passed:
-        return is_right(trial.exercise, result, trial.args)
+        return is_right(trial.exercise, result, trial.case)
     return failure is None and same_values(trial.result, result, RTOL, ATOL)

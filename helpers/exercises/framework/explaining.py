@@ -1,6 +1,5 @@
 """Put findings into words. Of a hidden case, nothing but its description gets through."""
 
-import copy
 import hashlib
 import re
 from collections.abc import Sequence
@@ -81,7 +80,7 @@ def _example(trial: Trial, with_hidden: bool) -> list[tuple[str, str]]:
         arguments = zip(exercise.parameters, trial.args, strict=False)
         rows.append(("input", "\n".join(_labelled(name, arg) for name, arg in arguments)))
         if not trial.passed:
-            expected = exercise.reference(*copy.deepcopy(trial.args))
+            expected = trial.case.result_of(exercise.reference)
             if not callable(expected):
                 rows.append(("one right result" if exercise.judge else "expected", _show(expected)))
             if not failure:

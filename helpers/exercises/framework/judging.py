@@ -64,6 +64,8 @@ def require_close(result: Any, expected: Any, *, rtol: float = RTOL, atol: float
         return
     expected = np.asarray(expected, dtype=float)
     actual = as_array(result, expected.shape)
+    if (actual == expected).all():  # As many right answers are, which this finds sooner.
+        return
     differs = ~np.isclose(actual, expected, rtol=rtol, atol=atol, equal_nan=True)
     if not differs.any():
         return

@@ -1,6 +1,5 @@
 """A trial is one case, what the student's function did with it, and whether that is right."""
 
-import copy
 from dataclasses import dataclass
 from typing import Any
 
@@ -45,12 +44,14 @@ class Trial:
 
     def right_for(self, *args: Any) -> bool:
         """Whether the result would have been right for these arguments instead."""
-        return self.outcome.failure is None and is_right(self.exercise, self.result, args)
+        return self.outcome.failure is None and is_right(
+            self.exercise, self.result, Case("", *args)
+        )
 
 
-def is_right(exercise: Exercise, result: Any, args: tuple[Any, ...]) -> bool:
+def is_right(exercise: Exercise, result: Any, case: Case) -> bool:
     try:
-        exercise.require_right(result, copy.deepcopy(args))
+        exercise.require_right(result, case)
     except (Wrong, CallFailed):
         return False
     return True
@@ -63,7 +64,7 @@ def run_trial(
     if outcome.failure or outcome.borrowed:
         return Trial(exercise, case, hidden, outcome)
     try:
-        remark = exercise.require_right(outcome.value, copy.deepcopy(case.args))
+        remark = exercise.require_right(outcome.value, case)
     except Wrong as wrong:
         return Trial(exercise, case, hidden, outcome, wrong)
     except CallFailed as failed:

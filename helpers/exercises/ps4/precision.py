@@ -29,7 +29,7 @@ def _points(trial: Trial) -> ndarray:
 def _has_added_ends(trial: Trial) -> bool:
     points = _points(trial)
     trimmed = (points[:, 1:], points[:, :-1], points[:, 1:-1])
-    return any(is_right(PR_CURVE, rest, trial.args) for rest in trimmed)
+    return any(is_right(PR_CURVE, rest, trial.case) for rest in trimmed)
 
 
 def _is_one_point_late(trial: Trial) -> bool:

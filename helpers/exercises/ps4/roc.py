@@ -58,7 +58,7 @@ ROC_CURVE = Exercise("roc_curve", 4, metrics.roc_curve, ranking_cases, ROC, _jud
 
 
 def _is_right(points: ndarray, trial: Trial) -> bool:
-    return is_right(ROC_CURVE, points, trial.args)
+    return is_right(ROC_CURVE, points, trial.case)
 
 
 def _with_ends(points: ndarray) -> ndarray:

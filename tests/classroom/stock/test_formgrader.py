@@ -28,8 +28,8 @@ raise ValueError(markup)
 
 @pytest.mark.slow
 def test_a_manual_mark_survives_a_regrade_and_no_script_runs(course, paper, page):  # noqa: F811
-    answer = f"![p](http://example.invalid/p.png) The MAE, since $a<b$. "
-        f"{MARKUP}\n\n```mermaid\n{MARKUP}\n```\n![x](attachment:gone.png)"
+    answer = "![p](http://example.invalid/p.png) ![x](attachment:gone.png) "
+    answer += f"The MAE, since $a<b$. {MARKUP}\n\n```mermaid\n{MARKUP}\n```"
     work = paper.filled_in(paper.model | {"which_score": answer})
     work["cells"] += [new_cell("code", "outputs", OUTPUTS), new_cell("raw", "raw", MARKUP)]
     submit(course, "ann", work)
