@@ -30,6 +30,8 @@ _LIBRARIES = ("cloudpickle", "scipy.linalg", "scipy.special", "pandas", "matplot
 # It loads the fonts and the parser of formulas, once for all children.
 _FIRST_PLOT = """import matplotlib.pyplot as plt
 plt.loglog([1, 100], label="$x$"); plt.legend(); plt.title("x"); del plt"""
+# The first figure installs IPython's way of drawing, which the shell then replaces.
+_NO_PLOT = "import matplotlib.pyplot as plt; plt.close(plt.figure()); del plt"
 
 
 def main(settings_json: str, scratches: str) -> None:
@@ -40,7 +42,7 @@ def main(settings_json: str, scratches: str) -> None:
         importlib.import_module(library)
     if settings["assignment"] in built_in_assignments():
         exercises_of(settings["assignment"])  # The functions that its cases pass in live there.
-    for source in [_FIRST_PLOT] * 2 if settings["plots"] else ["0"]:
+    for source in [_FIRST_PLOT] * 2 if settings["plots"] else [_NO_PLOT]:
         shell.run_for_grading(source)
     private = [Path(path) for path in settings["private"]]
     confinement = Confinement(private, limits) if settings["sandbox"] else None

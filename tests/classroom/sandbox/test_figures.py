@@ -3,7 +3,7 @@ import io
 
 import numpy as np
 from matplotlib.figure import Figure
-from PIL import Image
+from PIL import Image, ImageOps
 
 from classroom.course.notebooks import new_cell, read_notebook
 from classroom.sandbox.figures import as_png
@@ -16,8 +16,12 @@ def test_a_legend_outside_the_axes_is_drawn_as_with_a_tight_box():
     axes.plot([1, 4], label="a long name for a line")
     axes.legend(loc="upper left", bbox_to_anchor=(1.1, 1))
     figure.savefig(tight, format="png", dpi=100, bbox_inches="tight")
-    ours, theirs = Image.open(io.BytesIO(as_png(figure))), Image.open(tight)
-    assert np.abs(np.subtract(ours.size, theirs.size)).max() <= 8
+
+    def ink(png):
+        left, top, right, bottom = ImageOps.invert(Image.open(png).convert("RGB")).getbbox()
+        return right - left, bottom - top
+
+    np.testing.assert_allclose(ink(io.BytesIO(as_png(figure))), ink(tight), atol=1)
 
 
 def test_a_saved_figure_is_shown_as_such_and_any_other_is_drawn(course, paper):
