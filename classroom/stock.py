@@ -25,6 +25,7 @@ from classroom.course.late_policy import LatePolicy
 from classroom.gradebook.opening import open_gradebook
 from classroom.gradebook.reading import read_marks
 from classroom.gradebook.standing import Standing
+from classroom.pages.cells import text_cell
 from classroom.publish.release import current_templates, students_version
 from classroom.reports.nbgrader_table import nbgrader_table
 
@@ -40,6 +41,7 @@ __all__ = [
     "ReleaseBlank",
     "register_if_missing",
 ]
+_NOT_MARKDOWN = {ord(sign): f"&#{ord(sign)};" for sign in "\n\r$\\`"}
 
 
 def run_command(root: str, *args: str) -> tuple[bool, str]:
@@ -154,6 +156,10 @@ class MakeHarmless(Preprocessor):
         # The same configuration reaches plain `jupyter nbconvert`, which is none of our business.
         if "nbgrader" in resources or "submission_id" in resources:
             cell = nbformat.from_dict(harmless_cell(dict(cell)))
+            if cell.cell_type == "markdown" and "typed" in cell.metadata:
+                # Disarming changed its text, so formgrader gets it as our pages show it.
+                page = str(text_cell(cell)).translate(_NOT_MARKDOWN)
+                cell.source = f'<div class="tex2jax_ignore">{page}</div>'
         return cell, resources
 
 

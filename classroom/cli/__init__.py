@@ -12,6 +12,7 @@ from classroom.cli import (
     export,
     grading,
     intake,
+    marking,
     publish,
     reports,
     setup,
@@ -29,8 +30,15 @@ app = typer.Typer(
 _PANELS: dict[str, list[Any]] = {
     "Start": [setup.init, reports.status, demo.demo, setup.data],
     "Hand out": [publish.release, publish.handout, publish.site, publish.gradescope],
-    "Take in": [intake.roster, intake.collect, deadlines.due, deadlines.extend, deadlines.received],
-    "Grade": [grading.grade, reports.marks, grading.waive],
+    "Take in": [
+        intake.roster,
+        intake.groups,
+        intake.collect,
+        deadlines.due,
+        deadlines.extend,
+        deadlines.received,
+    ],
+    "Grade": [grading.grade, marking.mark, reports.marks, grading.waive],
     "Decide": [decisions.withdraw, decisions.excuse, decisions.choose, decisions.drop],
     "Give back": [export.export, reports.feedback, reports.report],
 }

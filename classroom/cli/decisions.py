@@ -62,7 +62,7 @@ def choose(
         raise CourseError(f"{version!r} is neither an upload's number nor `latest`.")
     with changing(assignment) as (course, book):
         student = find_student(course, book, student)
-        folder = work_folder(course, assignment, student)
+        folder = work_folder(course, book, assignment, student)
         if version:
             choose_version(course, book, folder, None if version == "latest" else int(version))
     if version:
@@ -70,7 +70,7 @@ def choose(
         if version != "latest":
             say(f"Next: `mlcourse grade {assignment}`.")
         return
-    earlier = {path.name: path for path in earlier_versions(course, assignment, student)}
+    earlier = {path.name: path for path in earlier_versions(course, assignment, folder.parent.name)}
     for label, path in (earlier | {"latest": folder}).items():
         time = handed_in_time(course, path)
         when = show_time(time, course_zone(course)) if time else "no time is known"

@@ -37,6 +37,10 @@ def demo(context: typer.Context) -> None:
         )
         step("A week later, take in Canvas's download.", "collect ps1 downloads/submissions.zip")
         step("One student's endless loop will use up its 5 seconds.", "grade ps1")
+        step(
+            "Markers work through a link, or offline in a packet such as this.",
+            "mark ps1 --packets --marker Ann",
+        )
         term.mark_written_answers()
         step("A simulated marker has marked the written answers.", "marks ps1")
         step(
@@ -54,7 +58,11 @@ def demo(context: typer.Context) -> None:
             f"{term.unreadable}'s file was cut off by no fault of theirs.",
             f"excuse ps1 {term.unreadable}",
         )
-        step("Write the pages for the students and for the class.", "feedback ps1", "report ps1")
+        step(
+            "Write the feedback, as one zip for Canvas, and the page on the class.",
+            "feedback ps1 --to canvas",
+            "report ps1",
+        )
         step("Write the file that Canvas imports.", f"export ps1 {_SHEET}")
 
     page = folder / "feedback" / term.caught / "ps1" / "ps1.html"
@@ -62,5 +70,7 @@ def demo(context: typer.Context) -> None:
     say(f"  the class report   {(folder / 'reports' / 'ps1.html').as_uri()}")
     say(f"  a feedback page    {page.as_uri()}")
     say(f"  graded notebooks   {folder / 'autograded'}")
-    say(f"  the Canvas upload  {folder / 'exports'}")
+    say(f"  a marker's packet  {(folder / 'packets' / 'ps1' / '1' / 'ps1-Ann.html').as_uri()}")
+    say(f"  the Canvas uploads {folder / 'exports'}")
+    say(f"  the marking page   run `mlcourse mark ps1` in {folder}")
     say(f"  formgrader         run `jupyter lab` in {folder}, then Nbgrader > Formgrader")

@@ -7,7 +7,6 @@ import typer
 
 from classroom.cli.arguments import AssignmentName, Students, Undo, this_course
 from classroom.cli.console import progress, say
-from classroom.course.errors import CourseError
 from classroom.course.wording import counted
 
 if TYPE_CHECKING:
@@ -78,12 +77,13 @@ def grade_class(
     from classroom.gradebook.reading import copy_lateness
     from classroom.grading import run
     from classroom.grading.job import new_job, use_sandbox
+    from classroom.intake.decisions import work_folder
     from classroom.publish.release import current_templates
 
     assignment, sandbox = assignment_of(course, name), use_sandbox(course, no_sandbox)
-    for student in sorted(set(students) - set(course.submitters(name))):
-        raise CourseError(f"There is no folder {course.submitted / student / name}.")
     with course.locked(), open_gradebook(course) as book:
+        for student in students:
+            work_folder(course, book, name, student)
         templates, is_new = current_templates(course, book, assignment)
         if is_new:
             say(f"The model answers of {name}, as it is now, earn full marks.")

@@ -8,6 +8,7 @@ import typer
 from classroom.cli.arguments import AssignmentName, Encoding, Timezone, changing, this_course
 from classroom.cli.console import say, say_names
 from classroom.course.errors import CourseError
+from classroom.course.wording import counted
 
 
 def roster(
@@ -82,3 +83,40 @@ def collect(
     tell_collected(assignment, result)
     if not result.outcomes and (path or result.unmatched):
         raise CourseError(f"No work in {path or 'the exchange'} could be matched to a student.")
+
+
+def groups(
+    assignment: AssignmentName,
+    file: Annotated[
+        Path | None,
+        typer.Argument(
+            help="A list with a column of groups, Canvas's group file or Moodle's worksheet."
+        ),
+    ] = None,
+    group_column: Annotated[str | None, typer.Option(metavar="TITLE", help="The groups.")] = None,
+    encoding: Encoding = None,
+    clear: Annotated[bool, typer.Option("--clear", help="Let everyone hand in alone.")] = False,
+) -> None:
+    """Say who hands in together. With no file, list the groups."""
+    from classroom.gradebook.groups import group_members, save_groups
+    from classroom.intake.groups import read_groups
+    from classroom.lms.people import Directory
+    from classroom.lms.sheets import read_sheet
+
+    if file and clear:
+        raise CourseError("Give a file or --clear, not both.")
+    with changing(assignment) as (_, book):
+        if file or clear:
+            found = (
+                read_groups(read_sheet(file, encoding), Directory(book), group_column)
+                if file
+                else {}
+            )
+            save_groups(book, assignment, found)
+        members = group_members(book, assignment)
+    say(
+        f"{assignment} has {counted(len(members), 'group')}. Anyone else hands in alone.",
+        style="bold",
+    )
+    for name, students in members.items():
+        say_names(name, students)

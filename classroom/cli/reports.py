@@ -1,6 +1,8 @@
 """The commands that show the term and its marks, and write feedback and the class report."""
 
 import json
+from enum import StrEnum
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -39,7 +41,21 @@ def marks(
         show_marks(assignment, found)
 
 
-def feedback(assignment: AssignmentName, student: Students = None) -> None:
+class _Lms(StrEnum):
+    canvas = "canvas"
+    moodle = "moodle"
+
+
+def feedback(
+    assignment: AssignmentName,
+    student: Students = None,
+    to: Annotated[
+        _Lms | None, typer.Option(case_sensitive=False, help="Also write one zip for this LMS.")
+    ] = None,
+    output: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="That zip; a file in exports/ by default.")
+    ] = None,
+) -> None:
     """Write each student's page to feedback/<student>/<assignment>/."""
     from classroom.cli.mark_tables import show_next
     from classroom.course.assignment import assignment_of
@@ -48,8 +64,12 @@ def feedback(assignment: AssignmentName, student: Students = None) -> None:
     from classroom.gradebook.reading import read_marks
     from classroom.gradebook.standing import Standing
     from classroom.reports.feedback import write_feedback
+    from classroom.reports.returning import write_return_zip
 
-    course, written = this_course(), []
+    if output and not to:
+        raise CourseError("--output names the zip for an LMS. Say which with --to.")
+    course, written, returned = this_course(), [], None
+    path = output or course.root / "exports" / f"{assignment}-feedback-{to}.zip"
     with course.locked(), progress("Writing") as on_progress:
         marks = [m for m in read_marks(course, assignment) if not student or m.student in student]
         for unknown in sorted(set(student or ()) - {mark.student for mark in marks}):
@@ -59,6 +79,8 @@ def feedback(assignment: AssignmentName, student: Students = None) -> None:
             written += [mark] if write_feedback(course, loaded, mark) else []
             on_progress(done, len(marks))
         with open_gradebook(course) as book:
+            if to:
+                returned = write_return_zip(course, book, loaded, marks, to.value, path)
             pages = {mark.student: sent.contents("feedback", mark) for mark in marks}
             sent.note_sent(book, "feedback", assignment, pages)
             book.commit()
@@ -69,6 +91,12 @@ def feedback(assignment: AssignmentName, student: Students = None) -> None:
             say_names(
                 f"{what} ({standing})", [m.student for m in written if m.standing == standing]
             )
+    if returned:
+        say(f"Wrote {counted(returned.files, 'file')} to {path}.", style="bold")
+        for reason, students in returned.held_back.items():
+            say_names(f"Held back ({reason})", students, "yellow")
+        for kept in returned.kept:
+            say(f"  What {path.name} held before is now in {kept}.")
     show_next(assignment, marks)
 
 

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from urllib.parse import unquote
 
 from classroom.course.files import digest_of
@@ -28,3 +28,8 @@ def pictures_version(cells: Iterable[Cell], files: Mapping[str, bytes]) -> str:
             n: c for n, c in files.items() if n.lower().endswith(_PICTURES) and n in source
         }
     return f"+{digest_of(pictures)[:16]}" if pictures else ""
+
+
+def marked_version(versions: Mapping[str, str], own: str, answers: Sequence[str]) -> str:
+    """What a mark for the cell `own` rests on: its answer or, if it has none, every answer."""
+    return "/".join(versions.get(name, "") for name in ([own] if own in answers else answers))

@@ -2,6 +2,7 @@
 
 import ast
 import json
+import re
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -19,10 +20,12 @@ from classroom.course.notebooks import (
     Notebook,
     grade_id,
     grading_of,
+    is_answer,
     is_code,
     is_skipped,
     is_test,
     parse_notebook,
+    public_part,
 )
 
 if TYPE_CHECKING:  # It brings NumPy, which reading marks can do without.
@@ -30,6 +33,7 @@ if TYPE_CHECKING:  # It brings NumPy, which reading marks can do without.
 
 # A notebook's name, and a cell's nbgrader id.
 CellKey = tuple[str, str]
+_HEADING = re.compile(r"^#{2,6} +(.+?)(?: *\([\d.]+ points?\))? *$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -63,6 +67,30 @@ class Assignment:
     def name_of(self, key: CellKey) -> str:
         """What people call a graded cell: its exercise, or else its id."""
         return self.checked_names.get(key, key[1])
+
+    @cached_property
+    def answer_names(self) -> dict[str, list[str]]:
+        """By notebook, the ids of its answer cells."""
+        return {
+            name: sorted(str(grade_id(cell)) for cell in notebook["cells"] if is_answer(cell))
+            for name, notebook in self.notebooks.items()
+        }
+
+    def question_of(self, key: CellKey) -> Cell | None:
+        """The text that asks for this answer: the last one above it that is no answer itself."""
+        question = None
+        for place, cell in self.cells():
+            is_text = cell["cell_type"] == "markdown" and not is_answer(cell)
+            question = cell if is_text and place[0] == key[0] else question
+            if place == key:
+                return question
+        return None
+
+    def title_of(self, key: CellKey) -> str:
+        """An exercise's name, or a question's heading without its points."""
+        question = None if key in self.checked_names else self.question_of(key)
+        headings = _HEADING.findall(public_part(question["source"])) if question else []
+        return headings[-1] if headings else self.name_of(key)
 
     def graded_cell(self, typed: str) -> str:
         """The id of the cell with points that has this name or id."""

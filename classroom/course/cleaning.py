@@ -29,6 +29,10 @@ _DIAGRAM = re.compile(r"(?<=[`~]{3})([ \t]*+)(?=mermaid)", re.IGNORECASE)
 # Parsing HTML takes time by the square of its depth. A full pandas table has a third as many tags.
 _MOST_TAGS = 6000
 _IMAGE_TYPES = ("image/png", "image/jpeg")
+# Other viewers would show these unchecked, so they are kept under names that only our pages read.
+MARKDOWN_TYPE, SVG_TYPE = "text/x-mlcourse-markdown", "text/x-mlcourse-svg"
+_RENAMED = {"text/latex": MARKDOWN_TYPE, "text/markdown": MARKDOWN_TYPE, "image/svg+xml": SVG_TYPE}
+_RENAMED |= {MARKDOWN_TYPE: MARKDOWN_TYPE, SVG_TYPE: SVG_TYPE}
 
 
 def harmless_markdown(source: str) -> str:
@@ -39,7 +43,10 @@ def harmless_markdown(source: str) -> str:
 
 
 def harmless_markdown_cell(cell: Cell, attachments: Any) -> Cell:
-    """The cell with its pasted pictures, if they are plain pictures, and no markup."""
+    """The cell with its pasted pictures, if they are plain pictures, and no markup.
+
+    Our own pages clean what they render, and take the text as it was typed from the metadata.
+    """
     kept = {
         _as_address(name): images
         for name, bundle in (attachments.items() if isinstance(attachments, dict) else ())
@@ -52,8 +59,14 @@ def harmless_markdown_cell(cell: Cell, attachments: Any) -> Cell:
         return f"attachment:{name}" if name in kept else f"missing-attachment-{name}"
 
     source = re.sub(r"attachment:([^\s)]*)", unless_missing, harmless_markdown(cell["source"]))
-    cell = {key: value for key, value in cell.items() if key != "attachments"} | {"source": source}
+    typed = {} if source == cell["source"] else {"typed": typed_text(cell)}
+    changes = {"source": source, "metadata": cell["metadata"] | typed}
+    cell = {key: value for key, value in cell.items() if key != "attachments"} | changes
     return cell | {"attachments": kept} if kept else cell
+
+
+def typed_text(cell: Cell) -> str:
+    return text_of(cell["metadata"].get("typed", cell["source"]))
 
 
 def harmless_output(output: Any) -> Output | None:
@@ -69,6 +82,11 @@ def harmless_output(output: Any) -> Output | None:
         data = _images(output["data"])
         if "text/plain" in output["data"]:
             data["text/plain"] = text_of(output["data"]["text/plain"])
+        data |= {
+            new: text_of(output["data"][old])
+            for old, new in _RENAMED.items()
+            if old in output["data"]
+        }
         if "text/html" in output["data"] and data.keys().isdisjoint(_IMAGE_TYPES):
             page = text_of(output["data"]["text/html"]).encode(errors="replace").decode()
             if page.count("<") <= _MOST_TAGS:

@@ -8,6 +8,7 @@ from typing import Any
 import sqlalchemy as sql
 
 FORMAT_VERSION = 2
+DatabaseError = sql.exc.DatabaseError
 
 STORE = sql.Table(
     "mlcourse_store",
@@ -23,7 +24,7 @@ STORE = sql.Table(
 class Book:
     """An open gradebook. Nothing is saved before `commit`.
 
-    Code outside this package only passes it to the package's functions, and commits.
+    Code outside this package only passes it to the package's functions, and frames transactions.
     """
 
     def __init__(self, connection: sql.Connection) -> None:
@@ -72,6 +73,19 @@ class Book:
             self.connection.execute(
                 STORE.insert(), where | {"version": FORMAT_VERSION, "value": value}
             )
+
+    def begin_writing(self) -> None:
+        """Take the database's lock now, so that what is read next still holds at the commit."""
+        self.store("writes", "", "", self.stored("writes", "").get("", 0) + 1)
+
+    def outside_changes(self) -> object:
+        """It differs once another program has changed the gradebook."""
+        if self.connection.dialect.name != "sqlite":
+            return object()
+        return self.connection.exec_driver_sql("PRAGMA data_version").scalar()
+
+    def roll_back(self) -> None:
+        self.connection.rollback()
 
     def commit(self) -> None:
         self.connection.commit()

@@ -8,6 +8,7 @@ import sqlalchemy as sql
 
 from classroom.gradebook.assignments import assignment_row, submission_rows
 from classroom.gradebook.database import Book
+from classroom.gradebook.groups import group_members
 
 # nbgrader can hold an extension only once there is a submission, so ours are stored apart.
 _GRANTED, _FROM_LMS = "extension", "lms_due"
@@ -86,12 +87,17 @@ def _own_dates(book: Book, assignment: str) -> dict[str, datetime]:
         item for kind in (_GRANTED, _FROM_LMS) for item in book.stored(kind, assignment).items()
     ]
     dates = sorted((datetime.fromisoformat(text), student) for student, text in stored)
-    return {student: when for when, student in dates if when > due}
+    own = {student: when for when, student in dates if when > due}
+    for members in group_members(book, assignment).values():  # One's extension is the group's.
+        if given := [own[member] for member in members if member in own]:
+            own |= dict.fromkeys(members, max(given))
+    return own
 
 
 def _clear_copy(book: Book, assignment: str, student: str) -> None:
     key = {"assignment_id": getattr(assignment_row(book, assignment), "id", None)}
-    if row := book.row("submitted_assignment", student_id=student, **key):
+    group = next((m for m in group_members(book, assignment).values() if student in m), [student])
+    for row in book.rows("submitted_assignment", student_id=group, **key):
         book.update("submitted_assignment", row.id, extension=None)
 
 

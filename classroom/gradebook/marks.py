@@ -1,9 +1,12 @@
 """A student's mark for an assignment."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Literal
 
+from classroom.gradebook.groups import Group
+from classroom.gradebook.rubrics import Item
 from classroom.gradebook.standing import Awaits, Ruling, Standing
 from classroom.gradebook.students import Student
 
@@ -20,13 +23,21 @@ class CellMark:
     max_points: float
     autograded: bool
     points: float | None = None
-    by_hand: bool = False
+    auto_points: float | None = None
+    hand_points: float | None = None
     awaits_person: bool = False
     waived: bool = False
     # A person's mark for an earlier answer. It counts for nothing.
     earlier_points: float | None = None
+    title: str = ""
+    # The rubric items that a person applied.
+    items: Sequence[Item] = ()
     # What `check` said, as `Verdict.to_record` gives it.
     verdict: dict[str, Any] | None = None
+
+    @property
+    def by_hand(self) -> bool:
+        return self.hand_points is not None and not self.waived
 
     @property
     def mistake(self) -> str | None:
@@ -47,10 +58,13 @@ class Mark:
     ruling: Ruling
     status: Status
     max_points: float
+    group: Group | None = None
     notes: list[str] = field(default_factory=list)
     # The rest is empty unless the work is graded.
     cells: list[CellMark] = field(default_factory=list)
     comments: dict[tuple[str, str], str] = field(default_factory=dict)
+    # Comments that wait with their mark, since they are on an earlier answer too.
+    earlier_comments: dict[tuple[str, str], str] = field(default_factory=dict)
     timestamp: datetime | None = None
     seconds_late: float = 0.0
     # By notebook, as nbgrader stores them.
@@ -60,6 +74,11 @@ class Mark:
     @property
     def student(self) -> str:
         return self.person.id
+
+    @property
+    def holder(self) -> str:
+        """The student under whose id the work is stored."""
+        return self.group.holder if self.group else self.student
 
     @property
     def name(self) -> str:
@@ -109,7 +128,10 @@ class Mark:
                 details = {"mistake": cell.mistake, "message": cell.message}
                 _add(exercises, cell.notebook, cell.name, entry | details)
             else:
-                earlier = {"earlier_points": cell.earlier_points}
+                earlier = {
+                    "earlier_points": cell.earlier_points,
+                    "items": [item.text for item in cell.items],
+                }
                 _add(written, cell.notebook, cell.name, entry | earlier)
         for (notebook, name), comment in self.comments.items():
             _add(comments, notebook, name, comment)
@@ -117,6 +139,7 @@ class Mark:
             "student": self.student,
             "standing": self.standing,
             "reason": self.ruling.reason,
+            "group": self.group and self.group.name,
             "status": self.status,
             "points": self.points,
             "max_points": self.max_points,

@@ -33,6 +33,7 @@ def graded_cells(book: Book, assignment: Assignment) -> dict[str, CellMark]:
         found[row.id] = CellMark(
             *key, assignment.name_of(key), row.max_score, autograded, waived=cell.name in waived
         )
+        found[row.id].title = assignment.name_of(key) if autograded else assignment.title_of(key)
     order = {key: position for position, (key, _) in enumerate(assignment.cells())}
     return dict(sorted(found.items(), key=lambda c: order.get((c[1].notebook, c[1].cell), 0)))
 
@@ -80,7 +81,9 @@ def _marked(cell: CellMark, auto: Any, manual: Any, extra: Any, awaits: Any) -> 
         cell.max_points,
         cell.autograded,
         points=None if score is None else score + (extra or 0.0),
-        by_hand=manual is not None and not cell.waived,
+        auto_points=auto,
+        hand_points=manual,
+        title=cell.title,
         awaits_person=bool(awaits or score is None) and not cell.waived,
         waived=cell.waived,
         earlier_points=earlier,

@@ -1,7 +1,9 @@
 """Each student's mark for an assignment, with its standing, from the gradebook and the disk."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
+from classroom.course.answers import marked_version
 from classroom.course.assignment import Assignment, assignment_of, tests_digest
 from classroom.course.errors import CourseError
 from classroom.course.files import digest_of
@@ -14,12 +16,17 @@ from classroom.gradebook.assignments import is_registered, notebook_names, submi
 from classroom.gradebook.database import Book
 from classroom.gradebook.deadlines import copy_extensions
 from classroom.gradebook.decisions import Decisions, decisions
+from classroom.gradebook.groups import groups_by_student
+from classroom.gradebook.hand_marks import stored_marks
 from classroom.gradebook.lateness import Lateness, totals
 from classroom.gradebook.marks import Mark
 from classroom.gradebook.opening import open_gradebook
 from classroom.gradebook.points import Points, graded_cells, read_points
+from classroom.gradebook.rubrics import question_id, rubrics
 from classroom.gradebook.standing import Evidence, Standing, standing_of
 from classroom.gradebook.students import Student, students
+
+_UNDECIDED = Decisions()
 
 
 def read_marks(course: Course, assignment: str) -> list[Mark]:
@@ -45,7 +52,7 @@ def marks_in(course: Course, book: Book, assignment: str, *, verdicts: bool = Fa
 def copy_lateness(course: Course, book: Book, assignment: str) -> list[Mark]:
     """Write times, extensions and penalties where formgrader looks for them, and commit."""
     marks = marks_in(course, book, assignment)
-    by_student = {mark.student: mark for mark in marks if mark.status == "graded"}
+    by_student = {mark.holder: mark for mark in marks if mark.status == "graded"}
     notebooks, submitters = notebook_names(book, assignment), {}
     copy_extensions(book, assignment)
     for row in submission_rows(book, assignment):
@@ -71,6 +78,12 @@ class _Reader:
         self._roster, self._submitters = students(book), set(course.submitters(name))
         self._records, self._decisions = results.records(book, name), decisions(book, name)
         self._lateness = Lateness(course, book, name)
+        self._groups, self._answer_names = (
+            groups_by_student(course, book, name),
+            assignment.answer_names,
+        )
+        self._rubrics = rubrics(book, name) if verdicts else {}
+        self._hand_marks = stored_marks(book, name) if verdicts else {}
         self._today = results.Basis(
             tests_digest(course, assignment),
             sorted(waivers(book, name)),
@@ -84,8 +97,11 @@ class _Reader:
                 yield self._mark(person)
 
     def _mark(self, person: Student) -> Mark:
-        course, student, lateness = self._course, person.id, self._lateness
-        decided = self._decisions.get(student) or Decisions()
+        course, lateness, group = self._course, self._lateness, self._groups.get(person.id)
+        student = group.holder if group else person.id
+        decided = self._decisions.get(student, _UNDECIDED)
+        if group:  # An excuse is a member's own.
+            decided = replace(decided, excused=self._decisions.get(person.id, _UNDECIDED).excused)
         record, points = self._records.get(student), self._points.get(student)
         work, graded, better = None, {}, None
         if student in self._submitters:
@@ -107,16 +123,19 @@ class _Reader:
                 [cell.name for cell in cells if cell.awaits_person],
                 work is not None and lateness.lacks_time(student, work),
                 better,
+                bool(group and group.is_divided),
             )
         )
-        mark = Mark(person, ruling, "missing", self._maximum)
+        mark = Mark(person, ruling, "missing", self._maximum, group)
         if work is None or ruling.standing == Standing.MISSING:
             return mark
         mark.notes = list(record.notes) if record else []
         if record and record.failed:
             mark.status = "failed"
         elif points and has_points:
-            self._fill(mark, points, graded)
+            self._fill(mark, points)
+            if self._with_verdicts:
+                self._add_details(mark, graded, record)
             # An outdated mark is shown as it was, and the new work's lateness is no part of it.
             dated = record.work if record and record.work.digest != work.digest else work
             mark.timestamp = time_in(course, dated.stamp)
@@ -126,13 +145,27 @@ class _Reader:
                 mark.penalties = lateness.penalties(student, scores, mark.seconds_late)
         return mark
 
-    def _fill(self, mark: Mark, points: Points, graded: dict[str, bytes]) -> None:
+    def _fill(self, mark: Mark, points: Points) -> None:
         mark.status, mark.cells, mark.flagged = "graded", points.cells, points.flagged
-        # A comment waits with its mark, since it is on an earlier answer too.
         waiting = {(c.notebook, n) for c in mark.cells if c.awaits_person for n in (c.cell, c.name)}
-        stale = waiting if points.flagged else set()
-        mark.comments = {key: text for key, text in points.comments.items() if key not in stale}
-        for file, content in graded.items() if self._with_verdicts else ():
+        for key, text in points.comments.items():
+            (mark.earlier_comments if key in waiting else mark.comments)[key] = text
+
+    def _add_details(
+        self, mark: Mark, graded: dict[str, bytes], record: results.Record | None
+    ) -> None:
+        """The rubric items that were applied, and what each check said."""
+        stored = self._hand_marks.get(mark.holder, {})
+        answers = (record.answers if record else None) or {}
+        for cell in (cell for cell in mark.cells if cell.by_hand):
+            question, versions = (
+                question_id((cell.notebook, cell.cell)),
+                answers.get(cell.notebook, {}),
+            )
+            version = marked_version(versions, cell.name, self._answer_names.get(cell.notebook, []))
+            if given := stored.get(question, {}).get(version):
+                cell.items = [i for i in self._rubrics.get(question, []) if i.id in given.items]
+        for file, content in graded.items():
             try:
                 verdicts = {
                     grade_id(c): verdict_record(c) for c in parse_notebook(content)["cells"]

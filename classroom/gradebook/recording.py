@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from classroom.course.answers import answer_version
+from classroom.course.answers import answer_version, marked_version
 from classroom.course.assignment import Assignment
 from classroom.course.cleaning import harmless_markdown_cell
 from classroom.course.files import digest_of, write_whole
@@ -53,6 +53,7 @@ class Recorder:
 
     def record(self, student: str, result: Result) -> None:
         book = self._book
+        book.begin_writing()  # A marker may be at work.
         add_if_new(book, student)
         earlier = results.records(book, self._name, student).get(student)
         if earlier and not earlier.failed and earlier.work.digest != result.work.digest:
@@ -116,10 +117,8 @@ class Recorder:
             if (grade := grades.get(name)) is None:
                 new_grades.append(_new_row(notebook_id=row_id, cell_id=cell_id, **values))
                 continue
-            # A test cell that checks no one answer may depend on any.
             own = self._assignment.name_of((sheet.name, name))
-            depends_on = [own] if own in sheet.answers else sheet.answers
-            old, new = ("/".join(seen.get(n, "") for n in depends_on) for seen in (before, now))
+            old, new = (marked_version(seen, own, sheet.answers) for seen in (before, now))
             is_marked = grade.manual_score is not None or grade.extra_credit is not None
             if is_marked:
                 values["needs_manual_grade"] = old != new or grade.needs_manual_grade

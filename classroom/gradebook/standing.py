@@ -20,6 +20,7 @@ class Standing(StrEnum):
 class Awaits(StrEnum):
     """What a person must give before a mark is final."""
 
+    ONE_WORK = "one piece of work from a group"
     TIME = "a hand-in time"
     MARKING = "marking"
     CHOICE = "a choice between uploads"
@@ -40,6 +41,7 @@ class Evidence:
     lacks_time: bool
     # What an earlier upload could earn, where that is more than this late one can.
     better_earlier: float | None
+    group_is_divided: bool
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,9 @@ def standing_of(evidence: Evidence) -> Ruling:
         return Ruling(Standing.OUTDATED, reason)
     if record and record.failed:
         return Ruling(Standing.FAILED, "the work could not be graded")
+    if evidence.group_is_divided:
+        reason = "members of the group handed in different work; withdraw all but one"
+        return Ruling(Standing.UNMARKED, reason, Awaits.ONE_WORK)
     if evidence.lacks_time and decisions.on_time != work.digest:
         return Ruling(Standing.UNMARKED, "the late policy needs its hand-in time", Awaits.TIME)
     if evidence.unmarked_answers:

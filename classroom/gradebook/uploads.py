@@ -42,6 +42,7 @@ class Before:
     last_shelved: int = 0
     lms_date: str | None = None
     on_roster: bool = True
+    address: dict[str, str] = field(default_factory=dict)
 
 
 def latest_uploads(book: Book, assignment: str) -> dict[str, Version]:
@@ -71,3 +72,15 @@ def last_collect(book: Book, assignment: str) -> tuple[int, dict[str, Before]]:
 
 def save_before(book: Book, assignment: str, run: int, student: str, before: Before | None) -> None:
     book.store("collect", assignment, f"{run}/{student}", before and asdict(before))
+
+
+def return_addresses(
+    book: Book, assignment: str, student: str | None = None
+) -> dict[str, dict[str, str]]:
+    """By student, then by LMS, the numbers by which it knows their work on this assignment."""
+    return book.stored("address", assignment, student)
+
+
+def save_return_address(book: Book, assignment: str, student: str, address: dict[str, str]) -> None:
+    if address != return_addresses(book, assignment, student).get(student, {}):
+        book.store("address", assignment, student, address or None)

@@ -27,6 +27,8 @@ class Job:
     sandbox: bool
     private: Sequence[Path]
     cache: Path
+    # For a marker, who needs the tables and plots that a student did not save.
+    run_skipped: bool = False
     # Without `fork`, as on Windows, each notebook starts a Python of its own.
     forks: bool = field(default_factory=lambda: hasattr(os, "fork"))
 

@@ -72,8 +72,7 @@ class Judge:
             outputs = session.run(
                 step.source, _label(step), step.role == "test", step.saved_outputs
             )
-            if step.role != "skipped":
-                step.cell["outputs"] = outputs
+            step.cell["outputs"] = outputs
             if step.role == "test":
                 scores[str(grade_id(step.cell))] = _ordinary_points(outputs, _maximum(step.cell))
         return scores

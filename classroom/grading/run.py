@@ -47,35 +47,40 @@ def grade(
     tests = tests_digest(course, assignment)
     basis = Basis(tests, sorted(job.waived), checks_version(), assignment.digest)
     stored, decided = records(book, name), decisions(book, name)
-    lateness, submitters = Lateness(course, book, name), set(students or course.submitters(name))
+    lateness = Lateness(course, book, name)
 
     current: dict[Path, str] = {}
     earlier: dict[Path, str] = {}
     unchanged = []
-    for mark in marks_in(course, book, name):
-        student, record = mark.student, stored.get(mark.student)
-        if student not in submitters or mark.standing == Standing.MISSING:
+    marks = [mark for mark in marks_in(course, book, name) if mark.standing != Standing.MISSING]
+    chosen = {m.holder: m for m in marks if not students or {m.student, m.holder} & set(students)}
+    for student, mark in chosen.items():
+        folder, record = course.submitted / student / name, stored.get(student)
+        if not folder.is_dir():  # Excused, with no work.
             continue
-        folder = course.submitted / student / name
-        work = work_in(course, folder)
+        work, choices = work_in(course, folder), decided.get(student, Decisions())
+        if choices.withdrawn == work.digest:
+            continue
         is_fresh = record and (record.work.digest, record.basis) == (work.digest, basis)
         if force or not is_fresh or mark.standing == Standing.OUTDATED:
             current[folder] = student
         else:
             unchanged.append(student)
-        rivals = lateness.ungraded_rivals(student, work, decided.get(student, Decisions()), basis)
+        rivals = lateness.ungraded_rivals(student, work, choices, basis)
         earlier |= dict.fromkeys(rivals, student)
 
     if folders := [*current, *earlier]:
         on_progress(0, len(folders))
         recorder = Recorder(course, book, assignment, basis)
-        with closing(grade_all(job, folders, jobs or _cores())) as results:
+        with closing(grade_all(job, folders, jobs or cores())) as results:
             for done, (folder, result) in enumerate(results, start=1):
                 if folder in current:
                     recorder.record(current[folder], result)
                 else:
                     recorder.record_earlier_version(earlier[folder], result)
                 on_progress(done, len(folders))
+        book.begin_writing()  # This tells a marking server that the last notebook is in place.
+        book.commit()
     return Run(list(current.values()), unchanged)
 
 
@@ -90,5 +95,5 @@ def checks_version() -> str:
     return digest_of({name.as_posix(): path.read_bytes() for path, name in names.items()})
 
 
-def _cores() -> int:
+def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -26,7 +26,7 @@ class Worker:
         self._job = job
         cells = [cell for notebook in job.templates.values() for cell in notebook["cells"]]
         code = [cell["source"] for cell in cells if is_code(cell) and not is_skipped(cell)]
-        plots = any("plt" in source or "try_out(" in source for source in code)
+        plots = job.run_skipped or any("plt" in source or "try_out(" in source for source in code)
         private = list(map(str, job.private))
         settings = Settings(job.assignment.name, job.limits, job.sandbox, private, plots)
         self._open = contextlib.ExitStack()
@@ -83,11 +83,16 @@ class Worker:
     def _grade_notebook(
         self, name: str, matching: Matching, support: Mapping[str, bytes], result: Result
     ) -> None:
-        rebuilt, judge = rebuild(self._job.templates[name], matching), self._judges[name]
+        rebuilt, judge = (
+            rebuild(self._job.templates[name], matching, self._job.run_skipped),
+            self._judges[name],
+        )
         result.notes += rebuilt.notes
         session = Session(self._launcher, support, judge.exercises, judge.pickles, result.notes)
         with contextlib.closing(session):
             result.scores[name] = judge.run_notebook(rebuilt, session)
+            for cell, saved in () if self._job.run_skipped else rebuilt.skipped:
+                cell["outputs"] = session.as_saved(saved)
         result.answers[name] = {
             cell: answer_version(answer.text, answer.cells, result.files)
             for cell, answer in rebuilt.answers.items()

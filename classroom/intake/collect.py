@@ -1,9 +1,10 @@
 """`mlcourse collect`: match uploads to students, and fill `submitted/`."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
-from datetime import datetime, tzinfo
+from datetime import tzinfo
+from functools import partial
 from pathlib import Path
 
 from classroom.course.errors import CourseError
@@ -13,9 +14,10 @@ from classroom.course.timestamps import time_in
 from classroom.course.zones import ZONE_ADVICE, course_zone
 from classroom.gradebook.database import Book
 from classroom.gradebook.deadlines import deadlines, lms_date, set_lms_date
+from classroom.gradebook.groups import Group, groups_by_student
 from classroom.gradebook.opening import open_gradebook
 from classroom.gradebook.students import students
-from classroom.gradebook.uploads import latest_uploads
+from classroom.gradebook.uploads import latest_uploads, return_addresses, save_return_address
 from classroom.intake.archive import CollectLimits, File, files_of
 from classroom.intake.exchange import exchange_uploads
 from classroom.intake.journal import Journal
@@ -24,7 +26,7 @@ from classroom.intake.other_assignments import refuse_other_assignment
 from classroom.intake.placing import Outcome, handed_in_time, place
 from classroom.intake.roster import enrol, is_from_lms, people_of
 from classroom.intake.uploads import Upload, folder_uploads, lms_uploads, tidy_names
-from classroom.lms import moodle
+from classroom.lms import canvas, moodle
 from classroom.lms.class_list import Columns
 from classroom.lms.people import Directory, Person
 from classroom.lms.sheets import Sheet, read_sheet
@@ -77,27 +79,40 @@ def collect(
             result.notes.append(
                 f"There was no roster: {table.path.name} gave {len(added)} students."
             )
-        directory = Directory(book)
-        uploads = _uploads(course, assignment, files, directory, result)
-        is_worksheet = table and moodle.is_worksheet(table)
-        own_dates = (
-            _read_dates(table, rows, uploads, zone, result.notes) if table and is_worksheet else {}
+        directory, groups = Directory(book), groups_by_student(course, book, assignment)
+        uploads = _uploads(course, assignment, files, directory, groups, result)
+        dates = _read_dates(table, rows, zone, result.notes) if table else {}
+        participants = {
+            match.student: row.participant
+            for row, match in zip(rows, directory.match(rows), strict=True)
+            if match.student and row.participant
+        }
+        on_sheet = (
+            {cell for c in table.with_role("group") for cell in table.cells(c)} if table else ()
         )
         matched, result.by_name = match_uploads(
-            course, book, directory, uploads, rows, result.unmatched
+            course, book, directory, uploads, rows, groups, on_sheet, result.unmatched
         )
         for student in students(book).keys() - known.keys():
             journal.note(student, is_new=True)
         for student, theirs in matched.items():
-            due = own_dates.get(theirs[-1].person.participant, lms_date(book, assignment, student))
-            if due != lms_date(book, assignment, student):
-                journal.note(student)
-                set_lms_date(book, assignment, student, due)
+            members = groups[student].members if student in groups else (student,)
+            numbers = {member: participants[member] for member in members if member in participants}
+            if not numbers and student not in groups and theirs[-1].person.participant:
+                numbers = {student: theirs[-1].person.participant}
+            for member, number in numbers.items():
+                _note_address(book, journal, assignment, member, {"moodle": number})
+            own = {member: dates[number] for member, number in numbers.items() if number in dates}
+            _take_dates(book, journal, assignment, own, theirs)
         book.commit()
         for student, theirs in sorted(matched.items()):
             folder = course.submitted / student / assignment
             result.outcomes[student] = _place_all(course, book, journal, folder, theirs, force)
+            latest = max(theirs, key=lambda upload: upload.file_id or 0)
+            if result.outcomes[student] != "older":
+                _note_address(book, journal, assignment, student, latest.address)
             _remark(course, folder, theirs[-1], result)
+        book.commit()
         _take_stock(course, book, assignment, result)
     return result
 
@@ -107,6 +122,7 @@ def _uploads(
     assignment: str,
     files: Sequence[File] | None,
     directory: Directory,
+    groups: Mapping[str, Group],
     result: Collected,
 ) -> list[Upload]:
     def is_known(label: str) -> bool:
@@ -119,7 +135,9 @@ def _uploads(
     else:
         # A file put beside a download under a student's id is theirs, however it goes on.
         by_id = {f for f in files if is_known(f.parts[0]) or is_known(Path(f.parts[0]).stem)}
-        from_lms = lms_uploads([file for file in files if file not in by_id], expected, skipped)
+        names = {group.name for group in groups.values()}
+        read_name = partial(canvas.read_file_name, directory=directory, groups=names)
+        from_lms = lms_uploads([f for f in files if f not in by_id], expected, read_name, skipped)
         rest = [file for file in files if from_lms is None or file in by_id]
         uploads = (from_lms or []) + folder_uploads(rest, assignment, is_known, skipped)
         refuse_other_assignment(course, assignment, uploads)
@@ -132,24 +150,48 @@ def _uploads(
 
 
 def _read_dates(
-    sheet: Sheet, rows: list[Person], uploads: list[Upload], zone: tzinfo | None, notes: list[str]
-) -> dict[str, datetime | None]:
-    """Date the uploads, and return each participant's own due date."""
+    sheet: Sheet, rows: list[Person], zone: tzinfo | None, notes: list[str]
+) -> dict[str, moodle.Dates]:
+    """By participant. Only Moodle's worksheet has any."""
+    if not moodle.is_worksheet(sheet):
+        return {}
     if moodle.handed_in_column(sheet) is None:
         notes.append(f"{sheet.path.name} has no column that is known to hold hand-in times.")
     if zone is None:
         notes.append(f"The worksheet's times have no zone, and were not used. {ZONE_ADVICE}")
         return {}
     by_line = moodle.dates(sheet, zone)
-    dates = {row.participant: by_line[row.line] for row in rows}
     for row in rows:
         for doubt in by_line[row.line].doubts:
             notes.append(str(sheet.error(row.line, f"{doubt} {row.label} is left undated.")))
-    for upload in uploads:
-        # With its due date unread, a time could bring a penalty that is not owed.
-        if (found := dates.get(upload.person.participant)) and not found.doubts:
-            upload.handed_in = found.handed_in
-    return {number: found.due for number, found in dates.items() if not found.doubts}
+    return {row.participant: by_line[row.line] for row in rows}
+
+
+def _take_dates(
+    book: Book,
+    journal: Journal,
+    assignment: str,
+    dates: Mapping[str, moodle.Dates],
+    uploads: list[Upload],
+) -> None:
+    """`dates` are those of everyone who handed these uploads in."""
+    if any(found.doubts for found in dates.values()):
+        return  # With a due date unread, a time could bring a penalty that is not owed.
+    for upload in (upload for upload in uploads if upload.person.participant):
+        upload.handed_in = max(filter(None, (d.handed_in for d in dates.values())), default=None)
+    for student, found in dates.items():
+        if found.due != lms_date(book, assignment, student):
+            journal.note(student)
+            set_lms_date(book, assignment, student, found.due)
+
+
+def _note_address(
+    book: Book, journal: Journal, assignment: str, student: str, address: dict[str, str]
+) -> None:
+    known = return_addresses(book, assignment, student).get(student, {})
+    if known | address != known:
+        journal.note(student)
+        save_return_address(book, assignment, student, known | address)
 
 
 def _place_all(
@@ -181,7 +223,10 @@ def _remark(course: Course, folder: Path, upload: Upload, result: Collected) -> 
 def _take_stock(course: Course, book: Book, assignment: str, result: Collected) -> None:
     submitters, latest = course.submitters(assignment), latest_uploads(book, assignment)
     roster = {key for key, student in students(book).items() if not student.is_dropped}
-    result.missing = sorted(roster - set(submitters))
+    groups = groups_by_student(course, book, assignment)
+    result.missing = [
+        s for s in sorted(roster) if (groups[s].holder if s in groups else s) not in submitters
+    ]
     undated = [
         s for s in submitters if not handed_in_time(course, course.submitted / s / assignment)
     ]

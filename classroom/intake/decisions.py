@@ -11,6 +11,7 @@ from classroom.course.timestamps import timestamp_text
 from classroom.gradebook.database import Book
 from classroom.gradebook.deadlines import deadlines, set_extension
 from classroom.gradebook.decisions import decide
+from classroom.gradebook.groups import groups_by_student
 from classroom.lms.people import Directory
 
 
@@ -20,8 +21,11 @@ def find_student(course: Course, book: Book, typed: str) -> str:
     return typed if typed in folders else Directory(book).require(typed)
 
 
-def work_folder(course: Course, assignment: str, student: str) -> Path:
+def work_folder(course: Course, book: Book, assignment: str, student: str) -> Path:
+    """The student's own or, if they have none, their group's."""
     folder = course.submitted / student / assignment
+    if not folder.is_dir() and (group := groups_by_student(course, book, assignment).get(student)):
+        folder = course.submitted / group.holder / assignment
     if not folder.is_dir():
         raise CourseError(f"There is no folder {folder}. Collect the work first.")
     return folder
@@ -41,7 +45,8 @@ def set_handed_in(
     course: Course, book: Book, assignment: str, student: str, when: datetime | None
 ) -> None:
     """Say when the work in `submitted/` was handed in or, with None, that it counts as on time."""
-    folder = work_folder(course, assignment, student)
+    folder = work_folder(course, book, assignment, student)
+    student = folder.parent.name
     if when:
         write_whole(folder / TIMESTAMP_FILE, timestamp_text(when))
     decide(book, assignment, student, on_time=None if when else work_in(course, folder).digest)
@@ -49,5 +54,9 @@ def set_handed_in(
 
 def withdraw(course: Course, book: Book, assignment: str, student: str, undo: bool) -> bool:
     """Only the work that is there now is withdrawn. Returns whether anything changed."""
-    digest = None if undo else work_in(course, work_folder(course, assignment, student)).digest
-    return decide(book, assignment, student, withdrawn=digest)
+    if undo and not (course.submitted / student / assignment).is_dir():
+        group = groups_by_student(course, book, assignment).get(student)
+        return decide(book, assignment, group.holder if group else student, withdrawn=None)
+    folder = work_folder(course, book, assignment, student)
+    digest = None if undo else work_in(course, folder).digest
+    return decide(book, assignment, folder.parent.name, withdrawn=digest)

@@ -36,6 +36,7 @@ class Journal:
             last_shelved=int(shelved[-1].name) if shelved else 0,
             lms_date=date.isoformat() if date else None,
             on_roster=not is_new,
+            address=uploads.return_addresses(book, name, student).get(student, {}),
         )
         self._noted[student] = replace(before, stamp=work.stamp) if redated and work else before
         uploads.save_before(book, name, self._run, student, self._noted[student])
@@ -49,6 +50,7 @@ def undo_collect(course: Course, book: Book, assignment: str) -> list[str]:
     for student, before in students.items():
         _put_files_back(course, assignment, student, before)
         uploads.save_versions(book, assignment, student, before.versions)
+        uploads.save_return_address(book, assignment, student, before.address)
         date = datetime.fromisoformat(before.lms_date) if before.lms_date else None
         set_lms_date(book, assignment, student, date)
         if not before.on_roster and not (course.submitted / student).exists():

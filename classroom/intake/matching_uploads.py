@@ -1,14 +1,16 @@
 """Decide whose each upload is."""
 
 from collections import defaultdict
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 from classroom.course.folder import Course
 from classroom.gradebook.database import Book
+from classroom.gradebook.groups import Group
 from classroom.gradebook.students import add_if_new, set_canvas_id
 from classroom.intake.roster import remember
 from classroom.intake.uploads import Upload
-from classroom.lms.people import Directory, Match, Person, folded, names_agree, why_unsafe
+from classroom.lms.people import Directory, Match, Person, folded, names_agree, squashed, why_unsafe
 
 
 def match_uploads(
@@ -17,9 +19,11 @@ def match_uploads(
     directory: Directory,
     uploads: list[Upload],
     rows: list[Person],
+    groups: Mapping[str, Group],
+    groups_on_sheet: Collection[str],
     unmatched: dict[str, str],
 ) -> tuple[dict[str, list[Upload]], list[str]]:
-    """Each student's uploads, and the students who were matched by name alone."""
+    """The uploads for each student's folder, and the students who were matched by name alone."""
     on_sheet = {}
     for row, match in zip(rows, directory.match(rows), strict=True):
         on_sheet[row.canvas_id, row.participant] = row, match
@@ -35,8 +39,18 @@ def match_uploads(
     ]
     matches = dict(zip(people, directory.match(readings), strict=True))
     folders = {folded(path.name): path.name for path in course.submitted.glob("[!.]*")}
+    by_name = {squashed(group.name): group for group in groups.values()}
     for person, match in matches.items():
-        if rows and (person.canvas_id or person.participant):
+        # Moodle numbers a group apart from its participants, so its number says nothing here.
+        if (group := by_name.get(squashed(person.name) or squashed("".join(person.ids)))) and (
+            person.participant or not directory.identified(person)
+        ):
+            matches[person] = Match(group.holder)
+        elif person.participant and squashed(person.name) in map(squashed, groups_on_sheet):
+            matches[person] = Match(
+                None, "it is a group's; give the worksheet to `mlcourse groups`"
+            )
+        elif rows and (person.canvas_id or person.participant):
             matches[person] = _through_sheet(person, on_sheet)
         elif not match.student and not directory.has_roster:
             matches[person] = _unlisted(book, person, folders)
@@ -46,7 +60,8 @@ def match_uploads(
     matched = defaultdict(list)
     for upload in uploads:
         if (match := matches[upload.person]).student:
-            matched[match.student].append(upload)
+            group = groups.get(match.student)
+            matched[group.holder if group else match.student].append(upload)
         else:
             unmatched[upload.origin] = match.reason
     for student, theirs in list(matched.items()):

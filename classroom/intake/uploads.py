@@ -30,6 +30,8 @@ class Upload:
     marked_late: bool = False
     # The text of a timestamp.txt that nbgrader wrote beside the work.
     stamp: str = ""
+    # By LMS, the numbers under which it takes feedback on this upload.
+    address: dict[str, str] = field(default_factory=dict)
 
     @property
     def digest(self) -> str:
@@ -42,25 +44,34 @@ class Upload:
 
 
 def lms_uploads(
-    files: Sequence[File], expected: Collection[str], skipped: dict[str, str]
+    files: Sequence[File],
+    expected: Collection[str],
+    read_canvas_name: Callable[[str], list[canvas.FileName]],
+    skipped: dict[str, str],
 ) -> list[Upload] | None:
     """The uploads of a Canvas or Moodle download, oldest first, or None if it is neither."""
     from_moodle: dict[str, Upload] = {}
-    from_canvas: dict[str, list[tuple[re.Match[str], File]]] = defaultdict(list)
+    from_canvas: dict[str, list[tuple[canvas.FileName, File]]] = defaultdict(list)
     others = {}
     for file in files:
         if found := _moodle_name(file):
             _add_moodle_file(from_moodle, file, *found, skipped)
         elif canvas.ANONYMOUS.fullmatch(file.parts[-1]):
             others[file.name] = "anonymous; download it again once Canvas shows the names"
-        elif named := canvas.FILE_NAME.fullmatch(file.parts[-1]):
-            from_canvas[named["user"]].append((named, file))
+        elif len(readings := read_canvas_name(file.parts[-1])) == 1:
+            from_canvas[readings[0].user].append((readings[0], file))
+        elif readings:
+            others[file.name] = (
+                "its numbers fit two students; if it is a group's, run `mlcourse groups`"
+            )
         else:
             others[file.name] = "not named as the LMS names a student's file"
     uploads = list(from_moodle.values())
     for named_files in from_canvas.values():
         uploads += _canvas_attempts(named_files, expected, others)
-    if not uploads and not any(reason.startswith("anonymous") for reason in others.values()):
+    if not uploads and not any(
+        reason.startswith(("anonymous", "its numbers")) for reason in others.values()
+    ):
         return None
     skipped.update(others)
     return uploads
@@ -86,27 +97,32 @@ def _add_moodle_file(
 
 
 def _canvas_attempts(
-    named_files: list[tuple[re.Match[str], File]],
+    named_files: list[tuple[canvas.FileName, File]],
     expected: Collection[str],
     skipped: dict[str, str],
 ) -> list[Upload]:
     """A file that repeats an earlier one's name starts a new attempt, which keeps the rest."""
     attempts: list[Upload] = []
-    for found, file in sorted(named_files, key=lambda pair: int(pair[0]["file_id"] or 0)):
-        if found["entry"]:
+    for found, file in sorted(named_files, key=lambda pair: pair[0].attachment):
+        if not found.attachment:
             skipped[file.name] = "a text or a link entered in Canvas, not an uploaded file"
             continue
-        plain = _REPEAT.sub("", found["file"], count=1)
-        name = plain if plain in expected else found["file"]
+        plain = _REPEAT.sub("", found.file, count=1)
+        name = plain if plain in expected else found.file
         if not attempts:
-            person = Person(last_name=found["name"], canvas_id=found["user"])
+            person = Person(last_name=found.name, canvas_id=found.user)
             attempts.append(Upload(person, file.name))
         elif name in attempts[-1].files:
             earlier = attempts[-1]
-            attempts.append(Upload(earlier.person, file.name, dict(earlier.files)))
+            attempts.append(
+                Upload(earlier.person, file.name, dict(earlier.files), address=earlier.address)
+            )
         latest = attempts[-1]
-        latest.files[name], latest.file_id = file, int(found["file_id"])
-        latest.marked_late = bool(found["late"])
+        latest.files[name], latest.file_id = file, found.attachment
+        latest.marked_late = found.is_late
+        # Canvas shows what comes back under this file's name, so a notebook's is the best.
+        if is_notebook_file(name) or not latest.address:
+            latest.address = {"canvas": f"{found.user}_{found.attachment}"}
     return attempts
 
 

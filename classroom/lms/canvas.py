@@ -1,6 +1,8 @@
 """Canvas: the names of the files in its zip, its gradebook export, and the file that it imports."""
 
 import re
+from collections.abc import Collection
+from dataclasses import dataclass
 
 from classroom.course.errors import CourseError
 from classroom.lms.grades import (
@@ -14,20 +16,56 @@ from classroom.lms.grades import (
     number,
     require_download,
 )
-from classroom.lms.people import Person, squashed
+from classroom.lms.people import Directory, Person, squashed
 from classroom.lms.sheets import Sheet, readings, split_name
 
-# Neither number can be told from the file's own name, so the first pair of numbers counts. A name
-# keeps its combining marks, which `\w` lacks.
-FILE_NAME = re.compile(
-    r"(?P<name>[\w\x80-\U0010ffff]*?)(?P<late>_LATE|_late)?_(?P<user>\d{1,20})_"
-    r"(?:(?P<file_id>\d{1,20})_(?P<file>.+)|(?P<entry>text|link)\.html)"
+# A name keeps its combining marks, which `\w` lacks.
+_NAME = re.compile(r"(?P<name>[\w\x80-\U0010ffff]*?)(?P<late>_LATE|_late)?")
+_NUMBERS = re.compile(
+    r"(?=_(?P<user>\d{1,20})_(?:(?P<id>\d{1,20})_(?P<file>.+)|(?:text|link)\.html)$)"
 )
 ANONYMOUS = re.compile(r"(LATE_)?anon_\w+?_\d+_.+")
 _IDENTITY = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"]
 _EXCUSED = "EX"
 # The second is for a student who does not have the assignment.
 _NOT_TO_FILL = {_EXCUSED, "N/A"}
+
+
+@dataclass(frozen=True)
+class FileName:
+    """`<name>[_LATE]_<user>_<attachment>_<file>`. Text typed into Canvas has no attachment."""
+
+    name: str
+    is_late: bool
+    user: str
+    attachment: int
+    file: str
+
+
+def read_file_name(text: str, directory: Directory, groups: Collection[str]) -> list[FileName]:
+    """Its readings. A group's name may end in a number, and a file's own may hold two.
+
+    Several are left only where the roster and the groups do not say which is right.
+    """
+    found = [
+        FileName(who["name"], bool(who["late"]), at["user"], int(at["id"] or 0), at["file"] or "")
+        for at in _NUMBERS.finditer(text)
+        if (who := _NAME.fullmatch(text[: at.start()]))
+    ]
+    users = {reading: directory.identified(Person(canvas_id=reading.user)) for reading in found}
+    named = [
+        reading
+        for reading in found
+        if squashed(reading.name) in map(squashed, groups)
+        or users[reading] & directory.namesakes(Person(last_name=reading.name))
+    ]
+    return named[-1:] or [reading for reading in found if users[reading]] or found[:1]
+
+
+def return_name(person: str, address: str, file: str) -> str:
+    """Canvas takes the first two numbers of a name, so the person's part has none."""
+    letters = "".join(filter(str.isalpha, squashed(person))) or "student"
+    return f"{letters}_{address}_{file}"
 
 
 def is_gradebook(sheet: Sheet) -> bool:

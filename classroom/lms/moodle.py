@@ -94,6 +94,12 @@ def name_in(file_name: re.Match[str]) -> str:
     return "" if squashed(file_name["name"]) in _PARTICIPANT_WORDS else file_name["name"]
 
 
+def return_name(person: str, participant: str, file: str) -> str:
+    """Moodle reads only the number, and splits the folder's name at its underscores."""
+    name = " ".join(re.findall(r"[^\W_]+", person)) or "Participant"
+    return f"{name}_{participant}_assignsubmission_file/{file}"
+
+
 def dates(sheet: Sheet, zone: tzinfo) -> dict[int, Dates]:
     """By line. A row's due date is its extension, which stands in the status, or its override."""
     handed_in, grade = handed_in_column(sheet), grade_column(sheet) or 0

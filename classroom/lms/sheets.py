@@ -28,6 +28,7 @@ _TITLES = {
     "name": "name, full name, student name, vollständiger Name, nom, nom complet, nombre, "
     "nombre completo",
     "student": "student",
+    "group": "group, group name, groups, team, team name, Gruppe, groupe, grupo",
     "canvas": "lms user id, lms id, canvas id, canvas user id",
 }
 _ROLES = {squashed(title): role for role, titles in _TITLES.items() for title in titles.split(",")}

@@ -1,14 +1,15 @@
-"""The page templates, and a graded cell's parts as HTML."""
+"""The page templates."""
 
+import base64
 from functools import cache
 from typing import Any
 
 import jinja2
 from markupsafe import Markup
 
-from classroom.course.cleaning import Output
-from classroom.course.notebooks import Cell
-from classroom.pages import markup
+from classroom.course.cleaning import Output, harmless_output
+from classroom.pages import cells, markup
+from classroom.pages.mathematics import mathematics_font
 from helpers.exercises.framework.verdict import Verdict, inline_html
 
 
@@ -25,45 +26,37 @@ def _templates() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals["code_style"] = markup.CODE_STYLE
+    environment.globals.update(code_style=markup.CODE_STYLE, font_address=_font_address)
     environment.filters.update(
         code=markup.code,
         markdown=markup.markdown,
-        text_cell=_text_cell,
-        output=_output,
+        comment=comment,
+        text_cell=cells.text_cell,
+        output=cells.output,
         own_output=_own_output,
         points=lambda value: f"{round(value, 2):g}",
+        signed=signed,
         message=lambda text: Markup(inline_html(text)),
         verdict=lambda record: Markup(Verdict.from_record(record).to_html()),
     )
     return environment
 
 
-def _text_cell(cell: Cell) -> Markup:
-    source = cell["source"]
-    for name, bundle in cell.get("attachments", {}).items():
-        for kind, content in bundle.items():
-            source = source.replace(f"(attachment:{name})", f"(data:{kind};base64,{content})", 1)
-    return markup.markdown(source)
+def signed(points: float) -> str:
+    return f"{round(points, 2):+g}".replace("-", "−")
+
+
+def comment(text: str) -> Markup:
+    """A marker's words, with Markdown and mathematics. Whatever looks like a tag stays text."""
+    return markup.markdown(text, with_html=False)
 
 
 def _own_output(output: Output) -> Markup:
     """An output of the instructor's, whose HTML adds a description to its picture."""
     page = output.get("data", {}).get("text/html")
-    return Markup(page) if page else _output(output)
+    return Markup(page) if page else cells.output(harmless_output(output) or output)
 
 
-def _output(output: Output) -> Markup:
-    """`output` has been through `harmless_output`, so its HTML is clean."""
-    if output["output_type"] == "stream":
-        return markup.plain(output["text"])
-    if output["output_type"] == "error":
-        return markup.plain("\n".join(output["traceback"]))
-    data = output["data"]
-    for kind in ("image/png", "image/jpeg"):
-        if kind in data:
-            picture = Markup('<img alt="A figure drawn by this cell" src="data:{};base64,{}">')
-            return picture.format(kind, data[kind])
-    if "text/html" in data:
-        return Markup(data["text/html"])
-    return markup.plain(data.get("text/plain", ""))
+@cache
+def _font_address() -> str:
+    return f"data:font/woff;base64,{base64.b64encode(mathematics_font()).decode()}"

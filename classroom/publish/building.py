@@ -3,6 +3,7 @@
 import copy
 import json
 import logging
+import shutil
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -52,9 +53,13 @@ def build(course: Course, name: str) -> Built:
     quiet = logging.Logger(__name__, logging.CRITICAL)
     with tempfile.TemporaryDirectory(prefix="mlcourse-") as aside:
         config = copy.deepcopy(course.config)
-        config.CourseDirectory.update(
-            root=str(course.root), assignment_id=name, release_directory=aside
+        # nbgrader would read a "[" in the course folder's name as a pattern.
+        source, release = Path(aside, "source"), Path(aside, "release")
+        shutil.copytree(
+            course.source / name, source / name, ignore=shutil.ignore_patterns(*course.ignored)
         )
+        folders = {"source_directory": str(source), "release_directory": str(release)}
+        config.CourseDirectory.update(folders, root=str(course.root), assignment_id=name)
         config.GenerateAssignment.exporter_class = NotebookExporter  # Ours would lead back here.
         converter = _Generator(CourseDirectory(config=config), config=config, log=quiet)
         converter.no_database = True
@@ -69,6 +74,6 @@ def build(course: Course, name: str) -> Built:
             raise CourseError(
                 f"{name} cannot be released. Mend {course.source / name}: {cause}"
             ) from error
-        folder = Path(aside) / name
+        folder = release / name
         paths = (path for path in sorted(folder.rglob("*")) if path.is_file())
         return Built({p.relative_to(folder).as_posix(): p.read_bytes() for p in paths}, templates)

@@ -23,6 +23,7 @@ from classroom.course.files import swap_in, write_whole
 from classroom.course.folder import Course
 from classroom.course.limits import ONE_THREAD
 from classroom.course.notebooks import is_test
+from classroom.pages.mathematics import mathematics_font
 from classroom.pages.rendering import render_page
 
 MARKER = "search-index.js"
@@ -81,6 +82,7 @@ def build_site(
             (folder / page.file).write_bytes(soup.encode())
             on_progress(number + 1, len(pages))
         (folder / "index.html").write_bytes(render_page("site_index.html", pages=pages, page=None))
+        (folder / "mathematics.woff").write_bytes(mathematics_font())
         (folder / "search.js").write_bytes(render_page("search.js"))
         # A script, not JSON: a page opened from a file may not fetch its neighbours.
         (folder / MARKER).write_text(f"const SECTIONS = {json.dumps(index)};\n", encoding="ascii")

@@ -5,6 +5,7 @@ import itertools
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from classroom.course.cell_code import analyse, functions_defined
 from classroom.course.cleaning import harmless_markdown_cell
@@ -42,9 +43,11 @@ class Rebuilt:
     # By nbgrader id. An answer that was left blank is absent.
     answers: dict[str, GivenAnswer]
     notes: list[str]
+    # The cells that grading skips, each with the outputs that the student saved.
+    skipped: list[tuple[Cell, Sequence[Any]]]
 
 
-def rebuild(template: Notebook, matching: Matching) -> Rebuilt:
+def rebuild(template: Notebook, matching: Matching, run_skipped: bool = False) -> Rebuilt:
     given_cells = template["cells"]
     draft = _Draft(given_cells, matching)
     followers = _followers(matching)
@@ -63,9 +66,11 @@ def rebuild(template: Notebook, matching: Matching) -> Rebuilt:
             draft.add_instructors_version(cell, None if place < runs_first else position, edited)
             if is_test(given) and (edited or not found):
                 draft.restored.append(_name(given))
+        if is_code(given) and is_skipped(given):
+            draft.note_skipped(cell, found, edited, run_skipped)
         draft.add_own_cells(followers[place])
     draft.find_misplaced_answers()
-    return draft.finished(template)
+    return draft.finished(template, run_skipped)
 
 
 class _Draft:
@@ -73,6 +78,7 @@ class _Draft:
         self.restored: list[str] = []
         self._cells: list[Cell] = []
         self._steps: list[Step] = []
+        self._skipped: list[tuple[Cell, Sequence[Any]]] = []
         self._answers: dict[str, GivenAnswer] = {}
         self._notes = list(matching.notes)
         self._wanted = _names_wanted(given_cells, matching)
@@ -116,6 +122,16 @@ class _Draft:
         if not is_test(cell):
             self._keep_typed_lines(cell, edited)
 
+    def note_skipped(
+        self, cell: Cell, found: StudentCell | None, edited: StudentCell | None, will_run: bool
+    ) -> None:
+        """A marker sees its outputs and, if it is the student's to write in, their code."""
+        self._skipped.append((cell, found.outputs if found else ()))
+        if edited and not is_locked(cell):
+            cell["source"] = edited.source
+            for step in self._steps if will_run else ():
+                step.source = edited.source if step.cell is cell else step.source
+
     def find_misplaced_answers(self) -> None:
         for cell in filter(is_answer, self._cells):
             if (name := str(grade_id(cell))) in self._answers:
@@ -126,13 +142,20 @@ class _Draft:
                 self._answers[name] = GivenAnswer("\n".join(self._prose), self._prose_cells)
                 self._notes.append(f"{name} is blank, but text in another cell may be its answer.")
 
-    def finished(self, template: Notebook) -> Rebuilt:
+    def finished(self, template: Notebook, run_skipped: bool) -> Rebuilt:
         if self.restored:
             names = ", ".join(self.restored)
             self._notes.append(f"Deleted or edited test cells were restored: {names}.")
-        thin_out_skipped(self._steps)
+        if not run_skipped:
+            thin_out_skipped(self._steps)
         notebook = {**template, "cells": self._cells, "nbformat": 4, "nbformat_minor": 5}
-        return Rebuilt(notebook, [s for s in self._steps if s.source], self._answers, self._notes)
+        return Rebuilt(
+            notebook,
+            [s for s in self._steps if s.source],
+            self._answers,
+            self._notes,
+            self._skipped,
+        )
 
     def _keep_typed_lines(self, cell: Cell, edited: StudentCell | None) -> None:
         if edited is None:

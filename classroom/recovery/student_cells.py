@@ -26,13 +26,11 @@ class StudentCell:
 
 def parse_cells(name: str, content: bytes, limits: Limits, notes: list[str]) -> list[StudentCell]:
     if not content.strip():
-        raise CannotGrade(f"{name} is empty. Ask the student to hand it in again.")
+        raise CannotGrade(f"{name} is empty.")
     try:
         notebook = json.loads(content)
     except (ValueError, RecursionError) as error:
-        raise CannotGrade(
-            f"{name} is cut off or is not valid JSON ({error}). Ask the student for it again."
-        ) from error
+        raise CannotGrade(f"{name} is cut off or is not valid JSON ({error}).") from error
     if content.startswith(b"\xef\xbb\xbf"):
         notes.append(f"{name} starts with a byte-order mark, which was ignored.")
     try:

@@ -42,13 +42,13 @@ def class_report(course: Course, assignment: str, marks: Sequence[Mark]) -> byte
     groups: dict[tuple[str, str], Group] = {}
     copies, inherited, unmarked = defaultdict(list), defaultdict(list), defaultdict(list)
     for mark in graded:
-        answers = _code_answers(graded_notebooks(course, assignment, mark.student))
+        answers = _code_answers(graded_notebooks(course, assignment, mark.holder))
         for name, source in answers.items():
             if origin := copied_from(source):
                 copies[name, origin].append(mark.student)
-        for name in mark.unmarked:
-            unmarked[name].append(mark.student)
         for cell in mark.cells:
+            if cell.awaits_person:
+                unmarked[cell.title].append(mark.student)
             if not cell.verdict or _outcome(cell) not in ("part", "none"):
                 continue
             if cell.mistake == "earlier-mistake":
@@ -85,7 +85,7 @@ def class_report(course: Course, assignment: str, marks: Sequence[Mark]) -> byte
 
 def _needs_a_look(mark: Mark) -> bool:
     if mark.is_current:
-        return bool(mark.notes or mark.flagged or mark.awaits in (Awaits.TIME, Awaits.CHOICE))
+        return bool(mark.notes or mark.flagged or mark.awaits not in (None, Awaits.MARKING))
     return mark.standing in (Standing.FAILED, Standing.OUTDATED)
 
 

@@ -27,30 +27,36 @@ _EXCHANGE_FILE_BYTES = 1000
 
 
 @dataclass(frozen=True)
-class _Part:
+class Part:
+    """One cell of the student's work, as they may see it."""
+
     cell: Cell
     own: bool
     anchor: str | None
     mark: CellMark | None
     comment: str | None
 
+    @property
+    def is_overruled(self) -> bool:
+        """Whether a person gave full points to an answer that its check found fault with."""
+        cell = self.mark
+        return bool(cell and cell.by_hand and cell.mistake and cell.hand_points == cell.max_points)
+
+
+@dataclass(frozen=True)
+class Line:
+    words: str
+    points: float
+
 
 def write_feedback(course: Course, assignment: Assignment, mark: Mark) -> Path | None:
-    """Only current points are shown. Missing work gets a page only in place of an earlier one."""
+    """Missing work gets a page only in place of an earlier one."""
     name = assignment.name
     path = course.feedback / mark.student / name / f"{name}.html"
     if mark.standing == Standing.MISSING and not path.exists():
         return None
-    page = render_page(
-        "feedback.html",
-        assignment=name,
-        mark=mark,
-        unmarked=[cell for cell in mark.cells if cell.awaits_person],
-        lost=[c for c in mark.cells if not c.awaits_person and (c.points or 0) < c.max_points],
-        work=list(_work(course, assignment, mark)) if mark.is_current else [],
-    )
-    write_whole(path, page)
-    work = course.submitted / mark.student / name
+    write_whole(path, feedback_page(course, assignment, mark))
+    work = course.submitted / mark.holder / name
     for original in (work / name for name in _EXCHANGE_FILES):
         if original.is_file() and not any(p.is_symlink() for p in (original, work, work.parent)):
             with original.open("rb") as file:
@@ -58,18 +64,47 @@ def write_feedback(course: Course, assignment: Assignment, mark: Mark) -> Path |
     return path
 
 
-def _work(course: Course, assignment: Assignment, mark: Mark) -> Iterator[_Part]:
+def feedback_page(course: Course, assignment: Assignment, mark: Mark) -> bytes:
+    """Only current points are shown."""
+    return render_page(
+        "feedback.html",
+        assignment=assignment.name,
+        reader=f"{mark.name}, in {mark.group.name}" if mark.group else mark.name,
+        mark=mark,
+        sum=arithmetic(mark),
+        lost=[c for c in mark.cells if not c.awaits_person and (c.points or 0) < c.max_points],
+        work=parts_of(course, assignment, mark) if mark.is_current else [],
+        folders=[course.autograded / mark.holder / assignment.name],
+    )
+
+
+def arithmetic(mark: Mark) -> list[Line]:
+    """Each step from the possible points to the total."""
+    lines = []
+    for cell in mark.cells:
+        if change := round((cell.points or 0.0) - cell.max_points, 4):
+            title = f"`{cell.title}`" if cell.autograded else cell.title
+            remark = ", not marked yet" if cell.awaits_person else ", extra credit" * (change > 0)
+            lines.append(Line(title + remark, change))
+    if mark.late_penalty:
+        lines.append(
+            Line(f"Handed in {mark.seconds_late / 3600:.1f} hours late", -mark.late_penalty)
+        )
+    return lines
+
+
+def parts_of(course: Course, assignment: Assignment, mark: Mark) -> Iterator[Part]:
     marks = {(cell.notebook, cell.cell): cell for cell in mark.cells}
-    for file, content in sorted(graded_notebooks(course, assignment.name, mark.student).items()):
+    for file, content in sorted(graded_notebooks(course, assignment.name, mark.holder).items()):
         anchors = set()
         for cell in parse_notebook(content)["cells"]:
-            if is_skipped(cell):
+            if is_skipped(cell) and is_locked(cell):
                 continue
             key = (file.removesuffix(".ipynb"), str(grade_id(cell)))
             anchor = f"{key[0]}-{assignment.name_of(key)}"
             is_target = (is_answer(cell) or key in marks) and anchor not in anchors
             anchors |= {anchor} if is_target else set()
-            yield _Part(
+            yield Part(
                 harmless_cell(without_secrets(cell)),
                 own=not is_locked(cell),
                 anchor=anchor if is_target else None,

@@ -63,11 +63,13 @@ def step_for(assignment: str, marks: Sequence[Mark]) -> Step | None:
     if outdated := [mark for mark in marks if mark.standing == Standing.OUTDATED]:
         return _step("grade", assignment, why=_because(outdated))
     waiting = {awaits: [m for m in marks if m.awaits == awaits] for awaits in Awaits}
+    if divided := waiting[Awaits.ONE_WORK]:
+        return _step("withdraw", assignment, "STUDENT", why=_because(divided))
     if undated := waiting[Awaits.TIME]:
         return _step("received", assignment, undated[0].student, "WHEN", why=_because(undated))
     if unmarked := waiting[Awaits.MARKING]:
         count = sum(len(mark.unmarked) for mark in unmarked)
-        return Step("jupyter lab", f"mark {counted(count, 'answer')} in Nbgrader > Formgrader")
+        return _step("mark", assignment, why=f"a person has yet to mark {counted(count, 'answer')}")
     if undecided := waiting[Awaits.CHOICE]:
         return _step("choose", assignment, undecided[0].student, why=_because(undecided[:1]))
     return None

@@ -169,6 +169,12 @@ class Session:
         with contextlib.suppress(RecursionError):  # From folders nested a thousand deep.
             self._scratch.close()
 
+    def as_saved(self, outputs: Sequence[Any]) -> list[Output]:
+        """A student's saved outputs, cleaned and labelled, as far as the notebook has room."""
+        fits = outputs and len(json.dumps(outputs)) <= self.limits.output_megabytes * MEGABYTE
+        cleaned = self._cleaned(list(outputs), is_test=False) if fits else None
+        return [_AS_SAVED, *cleaned] if cleaned else []
+
     def _saved_figures(self, saved_outputs: Sequence[Any]) -> list[Output]:
         """None if they pass the limit on a cell's output."""
         data = (output.get("data") for output in saved_outputs if isinstance(output, dict))

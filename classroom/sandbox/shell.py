@@ -25,7 +25,7 @@ from helpers.exercises.framework.call_guards import OutOfTime, cpu_limit
 # Text is cut long before pictures are: nobody reads more, and it makes formgrader crawl.
 TEXT_SHARE = 0.05
 _UNDRAWN = b"undrawn"
-_SHOWN = ("text/plain", "text/html", "image/png", "image/jpeg")
+_SHOWN = ("text/plain", "text/html", "text/markdown", "text/latex", "image/png", "image/jpeg")
 
 
 class CellRecord:

@@ -17,6 +17,7 @@ from classroom.course.notebooks import (
     grade_id,
     is_answer,
     is_code,
+    is_skipped,
     new_cell,
     notebook_bytes,
     read_notebook,
@@ -72,11 +73,12 @@ class Paper:
         return self.filled_in(answers)
 
     def saved(self, notebook: Notebook) -> Notebook:
-        """With a figure under each answer that draws one, as after Run All and Save."""
-        for cell in notebook["cells"]:
-            if is_answer(cell) and is_code(cell) and "plt.show()" in cell["source"]:
-                figure = {"image/png": _simulated_figure()}
-                cell["outputs"] = [{"output_type": "display_data", "data": figure, "metadata": {}}]
+        """With simulated outputs under the cells that have some after Run All and Save."""
+        for cell in filter(is_code, notebook["cells"]):
+            draws = re.search(r"\bshow\(", cell["source"])
+            if is_skipped(cell) or (is_answer(cell) and draws):
+                data = {"image/png": _simulated_figure()} if draws else {"text/plain": "simulated"}
+                cell["outputs"] = [{"output_type": "display_data", "data": data, "metadata": {}}]
         return notebook
 
 
@@ -113,7 +115,7 @@ def simulated_class(
     """The first student is right everywhere and the second blank; the rest make mistakes.
 
     With `troubles`, the last few hand in broken work, or none. With `cleared`, nobody has saved
-    their figures.
+    their outputs.
     """
     paper, rng = Paper(root, assignment), random.Random(seed)
     skills = [1.0, *(rng.uniform(0.45, 1.0) for _ in range(size))]

@@ -3,16 +3,18 @@
 from dataclasses import replace
 from pathlib import Path
 
+from classroom.course.assignment import assignment_of
 from classroom.course.folder import Course
 from classroom.course.notebooks import notebook_bytes
-from classroom.gradebook.hand_marks import save_hand_mark
+from classroom.gradebook.hand_marks import HandMark
 from classroom.gradebook.opening import open_gradebook
-from classroom.gradebook.reading import marks_in
+from classroom.marking.desk import Desk
 from classroom.simulation.downloads import write_canvas_sheet, write_canvas_zip
 from classroom.simulation.students import Paper, simulated_class
 
 CLASS_SIZE = 16
 _PS1_POINTS = 24
+_MARKER = "Ann"
 # No hidden case of rmse has more than 60 examples, until the instructor mends that.
 _ONLY_SHORT = "def rmse(y, y_pred):\n    return np.sqrt(mse(y[:100], y_pred[:100]))"
 _SIZES, _MENDED_SIZES = "for n in (2, 7, 60)", "for n in (2, 7, 60, 600)"
@@ -37,13 +39,17 @@ class SimulatedTerm:
         write_canvas_zip(downloads / "resubmission.zip", [again], "ps1", attempt=1)
 
     def mark_written_answers(self) -> None:
-        """Full points for a first answer, and half for one that replaced a marked answer."""
+        """Every rubric item for a first answer, and all but one for an answer that replaced it."""
         with open_gradebook(self._course) as book:
-            for mark in marks_in(self._course, book, "ps1"):
-                for cell in (cell for cell in mark.cells if cell.awaits_person):
-                    points = cell.max_points / (1 if cell.earlier_points is None else 2)
-                    save_hand_mark(book, "ps1", mark.student, (cell.notebook, cell.cell), points)
-            book.commit()
+            desk = Desk(self._course, book, assignment_of(self._course, "ps1"))
+            for question in desk.questions.values():
+                while answer := desk.next_unmarked(question, _MARKER):
+                    items = tuple(item.id for item in desk.rubrics[question.id])
+                    is_second = answer.entries[0].cell.earlier_points is not None
+                    mark = HandMark(
+                        items[is_second:], comment="Say why." * is_second, marker=_MARKER
+                    )
+                    desk.save(question, answer.id, answer.state, mark)
 
     def mend_a_hidden_test(self) -> None:
         path = self._course.source / "ps1" / "ps1.ipynb"

@@ -70,7 +70,7 @@ class Verdict:
 
     def to_html(self) -> str:
         rows = "".join(
-            f'<tr style="background:none"><td style="{_CELL};opacity:.75">{html.escape(label)}</td>'
+            f'<tr style="background:none"><td style="{_CELL};opacity:.85">{html.escape(label)}</td>'
             f'<td style="{_CELL}"><pre style="{_PRE}">{html.escape(text)}</pre></td></tr>'
             for label, text in self.example
         )

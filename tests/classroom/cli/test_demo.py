@@ -1,6 +1,7 @@
 """`mlcourse demo` plays the whole term."""
 
 import re
+import zipfile
 
 import pytest
 
@@ -20,7 +21,7 @@ def test_the_demo_goes_from_a_roster_to_a_grade_file(tmp_path):
 
     advice = re.findall(r"\$ mlcourse status\n.*?Next: `(?:mlcourse )?(\w+)", printed, re.DOTALL)
     assert " ".join(advice) == (
-        "release collect grade jupyter feedback grade jupyter grade "
+        "release collect grade mark mark feedback grade mark grade "
         "feedback feedback feedback feedback export release"
     )
 
@@ -41,3 +42,5 @@ def test_the_demo_goes_from_a_roster_to_a_grade_file(tmp_path):
     assert {student: grades.get(student) for student in expected} == expected
     final = {s: f"{mark.points:g}" for s, mark in marks.items() if mark.standing == "final"}
     assert grades == final | {"s015": "EX"}
+    with zipfile.ZipFile(folder / "exports" / "ps1-feedback-canvas.zip") as returned:
+        assert len(returned.namelist()) == len(final)

@@ -79,7 +79,12 @@ def test_json_gives_the_standing_and_the_written_marks(course):
         "graded",
         {"which_score": "Good."},
     )
-    assert ben["written"]["which_score"] == {"points": 2, "max_points": 2, "earlier_points": None}
+    assert ben["written"]["which_score"] == {
+        "points": 2,
+        "max_points": 2,
+        "earlier_points": None,
+        "items": [],
+    }
     assert (cem["standing"], cem["reason"]) == ("missing", "nothing was handed in")
 
 
@@ -142,7 +147,7 @@ def test_status_names_the_next_command_until_all_has_left(course, paper):
     submit(course, "cem", paper.filled_in(paper.model))
     assert next_command(course) == "mlcourse grade ps1"
     grade(course)
-    assert next_command(course) == "jupyter lab"
+    assert next_command(course) == "mlcourse mark ps1"
     for cell in WRITTEN:
         mark_in_formgrader(course, "cem", cell, 1)
     for _ in range(2):

@@ -9,6 +9,7 @@ from classroom.course.errors import CourseError
 from classroom.publish.site import build_site
 from helpers.demos.catalogue import demos
 from tests.browser.fixtures import browser, page  # noqa: F401
+from tests.browser.pages import scrolls_sideways, serious_findings
 from tests.classroom.courses import run
 
 
@@ -48,6 +49,14 @@ def test_no_broken_link_missing_picture_or_outside_request(course, page):  # noq
         assert not re.search("BEGIN (SOLUTION|HIDDEN|MARK)", page.locator("body").inner_text())
     assert {unquote(link) for link in links} <= targets
     assert demo_pictures >= len(demos())
+
+    page.set_viewport_size({"width": 390, "height": 800})
+    for file in files:
+        page.goto(file.as_uri())
+        assert not scrolls_sideways(page), file
+    for name in ("index", "09-regularisation", "ps4"):
+        page.goto((site / f"{name}.html").as_uri())
+        assert serious_findings(page) == [], name
 
     page.goto((site / "index.html").as_uri())
     page.get_by_role("searchbox").fill("ridge filter")

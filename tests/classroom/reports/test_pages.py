@@ -17,7 +17,7 @@ from classroom.simulation.students import Paper
 from helpers.solvers import fit_line
 from tests.browser.fixtures import browser, page  # noqa: F401
 from tests.classroom.authoring import cell
-from tests.classroom.courses import copy_course, grade, run, submit
+from tests.classroom.courses import configure, copy_course, grade, mlcourse, run, submit
 from tests.classroom.secrets import leaks_in
 from tests.exercises.harness import ASSIGNMENTS
 
@@ -71,12 +71,12 @@ def test_a_page_starts_with_the_total_and_each_lost_point(course):
     opening = words(feedback(course, "ann")).partition("Your work")[0]
     expected = [
         "15.5 of 24 points",
-        "not in this total: repeated_column, better_camera (5 points)",
+        "some answers are not marked yet",
         "rmse: 0 of 1",
         "It fails on a hidden case: noisy predictions",
         "mae: 0 of 1",
         'does not divide by their number. See lecture 2, "Four ways to score a fit"',
-        "which_score: 0.5 of 2",
+        ": 0.5 of 2",
         "Why r2?",
     ]
     positions = [opening.index(text) for text in expected]
@@ -154,3 +154,24 @@ def test_the_pages_open_offline_and_run_nothing(course, page):  # noqa: F811
         assert page.evaluate("window.ran") is None
     assert page.locator("mfrac").first.bounding_box()["height"] > 25  # Stacked, so typeset.
     assert all(url.startswith(("file:", "data:")) for url in requested)
+
+
+def test_the_losses_add_up_to_the_total(course, tmp_path):
+    course = copy_course(course, tmp_path / "course")
+    course = configure(course, "c.LatePolicy.percent_per_day = 10")
+    mlcourse(course, "due", "ps1", "2027-03-04 12:00Z")
+    mlcourse(course, "received", "ps1", "ann", "2027-03-04 13:00Z")
+    with Gradebook(course.db_url) as gradebook:
+        gradebook.find_grade("check_mse", "ps1", "ps1", "ann").extra_credit = 1.5
+        gradebook.find_grade("check_mae", "ps1", "ps1", "ann").manual_score = 1
+        gradebook.find_grade("check_r2", "ps1", "ps1", "ann").manual_score = 1
+        gradebook.db.commit()
+    mlcourse(course, "feedback", "ps1")
+    shown = BeautifulSoup(feedback(course, "ann").read_text(encoding="utf-8"), "html.parser")
+    *steps, total = (float(n.get_text().replace("−", "-")) for n in shown.select(".sum .number"))
+    assert sum(steps) == pytest.approx(total) and total == 15.3
+    text = words(feedback(course, "ann"))
+    assert "does not divide" not in text and "accepted this answer" in text
+    assert not re.search(
+        "which_score|better_camera|Ask the student", text + words(feedback(course, "eve"))
+    )
