@@ -2,7 +2,8 @@
 
     python -m benchmarks.feedback
 
-Both write every page, from the same graded notebooks, and both times include start-up.
+Both write every page, from the same graded notebooks, and both times include start-up. A class
+five times as large shows whether memory grows.
 """
 
 import shutil
@@ -10,23 +11,28 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.grading import PLAIN_CONFIGURATION, new_course, timed
-from classroom.course.folder import CONFIG_FILE
+from classroom.course.folder import CONFIG_FILE, Course
 
 CLASS_SIZE = 200
 
 
 def main() -> None:
+    print("| Command | Pages | Seconds | Peak MB |\n| --- | --- | --- | --- |")
     with tempfile.TemporaryDirectory() as scratch:
-        course = new_course(Path(scratch) / "course", "ps1", CLASS_SIZE)
-        timed(course.root, "mlcourse", "grade", "ps1")
-        print("| Command | Pages | Seconds |\n| --- | --- | --- |")
-        for command in (("mlcourse", "feedback"), ("nbgrader", "generate_feedback")):
-            if command[0] == "nbgrader":
+        for size in (CLASS_SIZE, 5 * CLASS_SIZE):
+            course = new_course(Path(scratch, str(size)), "ps1", size)
+            timed(course.root, "mlcourse", "grade", "ps1")
+            measure(course, "mlcourse", "feedback")
+            if size == CLASS_SIZE:
                 (course.root / CONFIG_FILE).write_text(PLAIN_CONFIGURATION)
-            seconds = timed(course.root, *command, "ps1")[0]
-            pages = len(list(course.feedback.glob("*/ps1/ps1.html")))
-            print(f"| `{' '.join(command)}` | {pages} | {seconds:.1f} |", flush=True)
-            shutil.rmtree(course.feedback)
+                measure(course, "nbgrader", "generate_feedback")
+
+
+def measure(course: Course, *command: str) -> None:
+    seconds, megabytes = timed(course.root, *command, "ps1")
+    pages = len(list(course.feedback.glob("*/ps1/ps1.html")))
+    print(f"| `{' '.join(command)}` | {pages:,} | {seconds:.1f} | {megabytes:.0f} |", flush=True)
+    shutil.rmtree(course.feedback)
 
 
 if __name__ == "__main__":

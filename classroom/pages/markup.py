@@ -42,6 +42,7 @@ _NO_TAG = re.compile(rf"<(?!!--|/?(?:{'|'.join([*_TAGS, *_HIDDEN_TAGS])})[\s/>])
 # Parsing HTML takes time by the square of its depth.
 _MOST_TAGS = 6000
 _LONGEST_CACHED = 10_000
+_TASK = re.compile(r"(<li>(?:\n<p>)?)\[([ xX])\](?= )")
 _DISPLAYED = re.compile(r'<math display="block"(?=>)')
 _COLOUR_CODES = re.compile(r"\x1b\[[0-9;]*m")
 _LEXER, _FORMATTER = PythonLexer(), HtmlFormatter(style="xcode", nowrap=True)
@@ -77,6 +78,7 @@ def _cached(source: str, with_html: bool) -> Markup:
 def _render(source: str, pictures: Pictures | None, with_html: bool) -> Markup:
     text, formulas = take_formulas(source.encode(errors="replace").decode())
     page = _parser(with_html and text.count("<") <= _MOST_TAGS).render(text)
+    page = _TASK.sub(lambda found: found[1] + ("☐" if found[2] == " " else "☑"), page)
     page = put_formulas(_NO_TAG.sub("&lt;", page), formulas)
     page = (_cleaner(pictures) if pictures else _plain_cleaner()).clean(page)
     # A wide formula scrolls, and a keyboard can scroll only what it can reach.

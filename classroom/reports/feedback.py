@@ -84,7 +84,7 @@ def arithmetic(mark: Mark) -> list[Line]:
     for cell in mark.cells:
         if change := round((cell.points or 0.0) - cell.max_points, 4):
             title = f"`{cell.title}`" if cell.autograded else cell.title
-            remark = ", not marked yet" if cell.awaits_person else ", extra credit" * (change > 0)
+            remark = " (not marked yet)" if cell.awaits_person else " (extra credit)" * (change > 0)
             lines.append(Line(title + remark, change))
     if mark.late_penalty:
         lines.append(

@@ -154,3 +154,8 @@ def test_nothing_runs_or_fetches(source):
         assert tag.name not in ("script", "svg", "style") and "src" not in tag.attrs
         assert not any(name.startswith("on") for name in tag.attrs)
         assert "javascript:" not in tag.get("href", "") and "url(" not in tag.get("style", "")
+
+
+def test_a_task_list_has_boxes():
+    page = markdown("- [ ] read\n- [x] run\n- `[x] code`")
+    assert "☐ read" in page and "☑ run" in page and "[x] code" in page
