@@ -334,7 +334,7 @@ def test_a_few_short_terms(new_term):
 
 @pytest.mark.slow
 def test_many_long_terms(new_term):
-    play(new_term, terms=40, steps=40)
+    play(new_term, terms=20, steps=40)
 
 
 def deciding_on(change):

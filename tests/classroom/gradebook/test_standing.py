@@ -143,6 +143,14 @@ def test_withdrawing_excusing_and_dropping_delete_nothing_and_can_be_undone(cour
     assert snapshot(course.submitted) | snapshot(course.autograded) == files
 
 
+def test_withdrawn_work_is_not_graded_although_its_student_is_excused(course, paper):
+    submit(course, "cem", paper.blank)
+    mlcourse(course, "withdraw", "ps1", "cem")
+    mlcourse(course, "excuse", "ps1", "cem")
+    grade(course)
+    assert not (course.autograded / "cem").exists()
+
+
 def test_status_names_the_next_command_until_all_has_left(course, paper):
     submit(course, "cem", paper.filled_in(paper.model))
     assert next_command(course) == "mlcourse grade ps1"
