@@ -99,14 +99,13 @@ class Desk:
 
     def next_unmarked(self, question: Question, marker: str, after: str = "") -> Answer | None:
         """The answer is then held for this marker. Flagged ones go to the instructor alone."""
-        others = self.held_by_others(marker)
+        others, dealt = self.held_by_others(marker), self.in_packets
         free = (
             answer
             for answer in self.answers[question.id].values()
             if not answer.is_marked
             and answer.id not in others
-            and self.in_packets.get(answer.id, marker) == marker
-            and (marker == INSTRUCTOR or not answer.is_flagged)
+            and marker == (INSTRUCTOR if answer.is_flagged else dealt.get(answer.id, marker))
         )
         first = found = next(free, None)
         while found and found.id <= after:

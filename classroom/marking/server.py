@@ -118,7 +118,7 @@ class Requests:
             other = desk.held_by_others(self._marker).get(answer.id) or desk.in_packets.get(
                 answer.id
             )
-            if other not in (None, self._marker) and not answer.is_marked:
+            if other not in (None, self._marker) and not (answer.is_marked or answer.is_flagged):
                 view["remarks"].append(f"{other} has been given this answer to mark.")
             else:
                 desk.hold(self._marker, answer)

@@ -2,6 +2,8 @@
 
 import json
 import re
+import time
+from types import SimpleNamespace
 
 import pytest
 from nbgrader.api import Gradebook
@@ -114,6 +116,14 @@ def test_two_markers_never_get_one_answer(ann, bob):
                     screen["answer"], "1", question=screen["question"]["id"]
                 )
     assert len(given) == len(set(given)) == 5
+
+
+def test_an_answer_that_was_left_open_goes_to_another_marker(ann, bob, monkeypatch):
+    left = ann.ask("open")["answer"]["id"]
+    assert bob.ask("open")["answer"]["id"] != left
+    later = time.monotonic() + 20 * 60 + 1
+    monkeypatch.setattr("classroom.marking.desk.time", SimpleNamespace(monotonic=lambda: later))
+    assert bob.ask("open")["answer"]["id"] == left
 
 
 def test_a_write_on_an_old_mark_is_refused_with_the_new_one(course, ann, bob):
@@ -273,6 +283,16 @@ def test_packets_share_out_the_answers_and_keep_them_from_others(course, ann):
     assert [len(share) for share in shares] == [2, 3] and not shares[0] & shares[1]
     assert "Berg" not in json.dumps(packet_of(course, "Bob") | {"blocks": {}})
     assert ann.ask("open", after="")["answer"] is None
+
+
+def test_an_answer_flagged_in_a_packet_goes_to_the_instructor(course, desk):
+    mlcourse(course, "mark", "ps1", "--packets", "--marker", "Bob", "--names")
+    packet = packet_of(course, "Bob")
+    assert "bea Berg" in json.dumps(packet)
+    path = marks_file(course, packet, [])
+    path.write_text(path.read_text().replace('"flagged": false', '"flagged": true'))
+    mlcourse(course, "mark", "ps1", "--merge", path)
+    assert Page(desk, INSTRUCTOR).ask("open")["answer"]["isFlagged"]
 
 
 def test_merging_is_safe_to_repeat_and_lists_conflicts(course, paper, ann):

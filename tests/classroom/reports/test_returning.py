@@ -191,6 +191,8 @@ def test_members_who_handed_in_different_work_await_a_choice(course, work, tmp_p
     mlcourse(course, "withdraw", "ps1", "ann")
     grade(course)
     assert [(m.standing, m.points) for m in marks_of(course).values()] == [("final", 17)] * 2
+    mlcourse(course, "groups", "ps1", "--clear")
+    assert [mark.standing for mark in marks_of(course).values()] == ["missing", "final"]
 
 
 @pytest.mark.parametrize(
