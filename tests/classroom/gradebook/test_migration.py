@@ -42,6 +42,9 @@ def test_every_mark_is_as_it_was_before_and_after_regrading(course):
         assert standings(course) == STANDINGS
         assert now["marked"]["comments"] == {"which_score": "Well put."}
         grade(course)
+        # Students read this note too, so grading now leaves its advice out.
+        (note,) = before["failed"]["notes"]
+        before["failed"]["notes"] = [note.removesuffix(" Ask the student for it again.")]
     assert "extended has until Monday 8 March 2027" in mlcourse(course, "due", "ps1")
 
 

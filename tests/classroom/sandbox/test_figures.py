@@ -2,6 +2,7 @@ import base64
 import io
 
 import numpy as np
+import pytest
 from matplotlib.figure import Figure
 from PIL import Image, ImageOps
 
@@ -10,18 +11,22 @@ from classroom.sandbox.figures import as_png
 from tests.classroom.courses import grade, submit
 
 
-def test_a_legend_outside_the_axes_is_drawn_as_with_a_tight_box():
-    figure, tight = Figure(figsize=(5.3, 3.7)), io.BytesIO()
-    axes = figure.add_subplot(title="A title", xlabel="x")
-    axes.plot([1, 4], label="a long name for a line")
-    axes.legend(loc="upper left", bbox_to_anchor=(1.1, 1))
-    figure.savefig(tight, format="png", dpi=100, bbox_inches="tight")
+@pytest.mark.parametrize("layout", ["none", "constrained"])
+def test_a_legend_outside_the_axes_is_drawn_as_with_a_tight_box(layout):
+    def new_figure():  # A constrained layout moves a little each time that it is drawn.
+        figure = Figure(figsize=(5.3, 3.7), layout=layout)
+        axes = figure.add_subplot(title="A title", xlabel="x")
+        axes.plot([1, 4], label="a long name for a line")
+        axes.legend(loc="upper left", bbox_to_anchor=(1.1, 1))
+        return figure
 
     def ink(png):
         left, top, right, bottom = ImageOps.invert(Image.open(png).convert("RGB")).getbbox()
         return right - left, bottom - top
 
-    np.testing.assert_allclose(ink(io.BytesIO(as_png(figure))), ink(tight), atol=1)
+    tight = io.BytesIO()
+    new_figure().savefig(tight, format="png", dpi=100, bbox_inches="tight")
+    np.testing.assert_allclose(ink(io.BytesIO(as_png(new_figure()))), ink(tight), atol=1)
 
 
 def test_a_saved_figure_is_shown_as_such_and_any_other_is_drawn(course, paper):
