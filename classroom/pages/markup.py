@@ -81,7 +81,7 @@ def _render(source: str, pictures: Pictures | None, with_html: bool) -> Markup:
     page = _TASK.sub(lambda found: found[1] + ("☐" if found[2] == " " else "☑"), page)
     page = put_formulas(_NO_TAG.sub("&lt;", page), formulas)
     page = (_cleaner(pictures) if pictures else _plain_cleaner()).clean(page)
-    # A wide formula scrolls, and a keyboard can scroll only what it can reach.
+    # A wide formula or table scrolls, and a keyboard can scroll only what it can reach.
     return Markup(_DISPLAYED.sub(r'\g<0> tabindex="0"', page))
 
 
@@ -112,6 +112,7 @@ def _cleaner(pictures: Pictures) -> nh3.Cleaner:
         attributes=_ATTRIBUTES,
         url_schemes={"http", "https", "mailto", "data", "attachment"},
         attribute_filter=offline_only,
+        set_tag_attribute_values={"table": {"tabindex": "0"}},
         filter_style_properties=set(_STYLES.split()),
         allowed_classes={"div": _ALERTS, "pre": {"code"}, "span": _CODE_CLASSES},
     )
