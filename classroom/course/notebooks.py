@@ -74,6 +74,11 @@ def is_skipped(cell: Cell) -> bool:
     return SKIP_TAG in cell["metadata"].get("tags", [])
 
 
+def model_answer(cell: Cell) -> str:
+    """An answer cell of the source notebook, without the lines that mark its solution."""
+    return re.sub(r"(?m)^.*(BEGIN|END) SOLUTION.*\n?", "", cell["source"]).strip()
+
+
 def public_part(source: str) -> str:
     """The text without its hidden tests and mark schemes."""
     return _PRIVATE.sub("", source) if "BEGIN " in source else source

@@ -4,12 +4,19 @@ import re
 from dataclasses import dataclass
 
 from classroom.course.assignment import Assignment, CellKey
-from classroom.course.notebooks import Cell, grading_of, is_answer, is_code, is_test, public_part
+from classroom.course.notebooks import (
+    Cell,
+    grading_of,
+    is_answer,
+    is_code,
+    is_test,
+    model_answer,
+    public_part,
+)
 from classroom.gradebook.rubrics import Item, question_id
 from classroom.pages import cells, markup
 
 _SCHEME = re.compile(r"BEGIN MARK SCHEME[^\n]*\n(.*?)[^\n]*END MARK SCHEME", re.DOTALL)
-_SOLUTION_MARKER = re.compile(r"^.*(BEGIN|END) SOLUTION.*\n?", re.MULTILINE)
 _POINTS = r"(\d+(?:\.\d+)?|½)"
 _ITEM = re.compile(rf"\s*[-*] +{_POINTS} (?:points?|marks?): *(.+)")
 # As in "- Data: 1 for the treatment of gaps; 1 for the weights."
@@ -86,7 +93,7 @@ def read_scheme(scheme: str) -> tuple[list[Item], str]:
 
 
 def _model(cell: Cell, assignment: Assignment) -> str:
-    source = _SOLUTION_MARKER.sub("", cell["source"]).strip()
+    source = model_answer(cell)
     return (
         markup.code(source)
         if is_code(cell)

@@ -18,6 +18,7 @@ from classroom.course.notebooks import (
     is_answer,
     is_code,
     is_skipped,
+    model_answer,
     new_cell,
     notebook_bytes,
     read_notebook,
@@ -27,7 +28,6 @@ from helpers.exercises.framework.lookup import exercises_of
 
 _FIRST_NAMES = ("Ada", "Bo", "Chloé", "Dmitri", "Eun-ji", "Femi", "Gül", "Hiro", "Inês", "Jonas")
 _LAST_NAMES = ("Abara", "Berg", "Castaño", "Dvořák", "Eze", "Fischer", "Gupta", "Haddad", "Ito")
-_SOLUTION_MARKER = re.compile(r"^.*(BEGIN|END) SOLUTION.*\n?", re.MULTILINE)
 _AVAILABLE = {"np", "len", "range", "float", "int", "abs", "sum", "min", "max", "zip", "list"}
 
 
@@ -48,7 +48,7 @@ class Paper:
         file = Path(assignment) / f"{assignment}.ipynb"
         self.blank = read_notebook(root / "release" / file)
         self.model = {
-            str(grade_id(cell)): _SOLUTION_MARKER.sub("", cell["source"]).strip()
+            str(grade_id(cell)): model_answer(cell)
             for cell in read_notebook(root / "source" / file)["cells"]
             if is_answer(cell)
         }
