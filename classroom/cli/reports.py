@@ -1,7 +1,7 @@
 """The commands that show the term and its marks, and write feedback and the class report."""
 
 import json
-from enum import StrEnum
+from collections import deque
 from pathlib import Path
 from typing import Annotated
 
@@ -11,6 +11,7 @@ from classroom.cli.arguments import AssignmentName, Students, this_course
 from classroom.cli.console import progress, say, say_names
 from classroom.course.errors import CourseError
 from classroom.course.wording import counted
+from classroom.lms import Lms
 
 
 def status() -> None:
@@ -41,16 +42,11 @@ def marks(
         show_marks(assignment, found)
 
 
-class _Lms(StrEnum):
-    canvas = "canvas"
-    moodle = "moodle"
-
-
 def feedback(
     assignment: AssignmentName,
     student: Students = None,
     to: Annotated[
-        _Lms | None, typer.Option(case_sensitive=False, help="Also write one zip for this LMS.")
+        Lms | None, typer.Option(case_sensitive=False, help="Also write one zip for this LMS.")
     ] = None,
     output: Annotated[
         Path | None, typer.Option(metavar="FILE", help="That zip; a file in exports/ by default.")
@@ -58,32 +54,25 @@ def feedback(
 ) -> None:
     """Write each student's page to feedback/<student>/<assignment>/."""
     from classroom.cli.mark_tables import show_next
-    from classroom.course.assignment import assignment_of
-    from classroom.gradebook import sent
     from classroom.gradebook.opening import open_gradebook
-    from classroom.gradebook.reading import read_marks
     from classroom.gradebook.standing import Standing
-    from classroom.reports.feedback import write_feedback
+    from classroom.reports.feedback_run import FeedbackRun
     from classroom.reports.returning import write_return_zip
 
     if output and not to:
         raise CourseError("--output names the zip for an LMS. Say which with --to.")
-    course, written, returned = this_course(), [], None
+    course, returned = this_course(), None
+    course.require_assignment(assignment)
     path = output or course.root / "exports" / f"{assignment}-feedback-{to}.zip"
-    with course.locked(), progress("Writing") as on_progress:
-        marks = [m for m in read_marks(course, assignment) if not student or m.student in student]
-        for unknown in sorted(set(student or ()) - {mark.student for mark in marks}):
-            raise CourseError(f"{unknown!r} is no student's id. `mlcourse roster` lists them.")
-        loaded = assignment_of(course, assignment)
-        for done, mark in enumerate(marks, start=1):
-            written += [mark] if write_feedback(course, loaded, mark) else []
-            on_progress(done, len(marks))
-        with open_gradebook(course) as book:
-            if to:
-                returned = write_return_zip(course, book, loaded, marks, to.value, path)
-            pages = {mark.student: sent.contents("feedback", mark) for mark in marks}
-            sent.note_sent(book, "feedback", assignment, pages)
-            book.commit()
+    with course.locked(), progress("Writing") as on_progress, open_gradebook(course) as book:
+        run = FeedbackRun(course, book, assignment, student or ())
+        pages = run.write(on_progress)
+        if to:
+            returned = write_return_zip(course, book, run.assignment, pages, to, path)
+        else:
+            deque(pages, maxlen=0)
+        book.commit()
+    written = run.written
     say(f"Wrote {counted(len(written), 'page')} to {course.feedback}.")
     for standing in Standing:
         what = "Not final" if standing == Standing.UNMARKED else "With no points"
@@ -97,7 +86,7 @@ def feedback(
             say_names(f"Held back ({reason})", students, "yellow")
         for kept in returned.kept:
             say(f"  What {path.name} held before is now in {kept}.")
-    show_next(assignment, marks)
+    show_next(assignment, written)
 
 
 def report(assignment: AssignmentName) -> None:

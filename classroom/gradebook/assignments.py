@@ -39,9 +39,10 @@ def assignment_row(book: Book, name: str) -> Any:
     return book.row("assignment", name=name)
 
 
-def submission_rows(book: Book, name: str) -> list[Any]:
+def submission_rows(book: Book, name: str, students: list[str] | None = None) -> list[Any]:
     row = assignment_row(book, name)
-    return book.rows("submitted_assignment", assignment_id=row.id) if row else []
+    only = {} if students is None else {"student_id": students}
+    return book.rows("submitted_assignment", assignment_id=row.id, **only) if row else []
 
 
 def notebook_names(book: Book, name: str) -> dict[str, str]:

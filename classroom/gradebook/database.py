@@ -3,12 +3,15 @@
 Our tables share its database, so that one transaction covers a submission's points and notes.
 """
 
+from contextlib import AbstractContextManager
 from typing import Any
 
 import sqlalchemy as sql
 
 FORMAT_VERSION = 2
 DatabaseError = sql.exc.DatabaseError
+# One key, several, or None for all.
+Keys = str | list[str] | None
 
 STORE = sql.Table(
     "mlcourse_store",
@@ -59,11 +62,12 @@ class Book:
     def delete(self, table: str, row_id: str) -> None:
         self.connection.execute(self.table(table).delete().filter_by(id=row_id))
 
-    def stored(self, kind: str, assignment: str, key: str | None = None) -> dict[str, Any]:
+    def stored(self, kind: str, assignment: str, keys: Keys = None) -> dict[str, Any]:
         """Our own records of one kind, by key."""
         query = sql.select(STORE).filter_by(kind=kind, assignment=assignment)
-        rows = self.connection.execute(query if key is None else query.filter_by(key=key)).all()
-        return {row.key: row.value for row in rows}
+        if keys is not None:
+            query = query.where(STORE.c.key.in_([keys] if isinstance(keys, str) else keys))
+        return {row.key: row.value for row in self.connection.execute(query).all()}
 
     def store(self, kind: str, assignment: str, key: str, value: Any) -> None:
         """Replace one of our records, or delete it if `value` is None."""
@@ -77,6 +81,10 @@ class Book:
     def begin_writing(self) -> None:
         """Take the database's lock now, so that what is read next still holds at the commit."""
         self.store("writes", "", "", self.stored("writes", "").get("", 0) + 1)
+
+    def snapshot(self) -> AbstractContextManager[object]:
+        """What is read inside it belongs together, even while another program writes."""
+        return self.connection.begin_nested()
 
     def outside_changes(self) -> object:
         """It differs once another program has changed the gradebook."""

@@ -7,7 +7,7 @@ from typing import Any
 from classroom.course.answers import marked_version
 from classroom.course.assignment import Assignment, CellKey
 from classroom.gradebook.assignments import assignment_row
-from classroom.gradebook.database import Book
+from classroom.gradebook.database import Book, Keys
 from classroom.gradebook.marks import CellMark
 from classroom.gradebook.points import graded_cells, read_points
 from classroom.gradebook.results import records
@@ -48,15 +48,13 @@ class HandMark:
 StudentsMarks = dict[str, dict[str, HandMark]]
 
 
-def stored_marks(
-    book: Book, assignment: str, student: str | None = None
-) -> dict[str, StudentsMarks]:
+def stored_marks(book: Book, assignment: str, students: Keys = None) -> dict[str, StudentsMarks]:
     return {
         key: {
             question: {v: HandMark(**m | {"items": tuple(m["items"])}) for v, m in marks.items()}
             for question, marks in questions.items()
         }
-        for key, questions in book.stored("hand_marks", assignment, student).items()
+        for key, questions in book.stored("hand_marks", assignment, students).items()
     }
 
 

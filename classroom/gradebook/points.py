@@ -38,11 +38,15 @@ def graded_cells(book: Book, assignment: Assignment) -> dict[str, CellMark]:
     return dict(sorted(found.items(), key=lambda c: order.get((c[1].notebook, c[1].cell), 0)))
 
 
-def read_points(book: Book, assignment: str, cells: dict[str, CellMark]) -> dict[str, Points]:
+def read_points(
+    book: Book, assignment: str, cells: dict[str, CellMark], only: list[str] | None = None
+) -> dict[str, Points]:
     """By student."""
     notebooks = notebook_names(book, assignment)
-    students = {row.id: row.student_id for row in submission_rows(book, assignment)}
-    sheets = book.rows("submitted_notebook", notebook_id=list(notebooks))
+    students = {row.id: row.student_id for row in submission_rows(book, assignment, only)}
+    sheets = book.rows(
+        "submitted_notebook", notebook_id=list(notebooks), assignment_id=list(students)
+    )
     student_of = {sheet.id: students[sheet.assignment_id] for sheet in sheets}
     found = {student: Points() for student in students.values()}
     for sheet in sheets:
@@ -50,7 +54,9 @@ def read_points(book: Book, assignment: str, cells: dict[str, CellMark]) -> dict
 
     grade, by_cell = book.table("grade").c, defaultdict(list)
     scores = grade.auto_score, grade.manual_score, grade.extra_credit, grade.needs_manual_grade
-    query = sql.select(grade.cell_id, grade.notebook_id, *scores).where(grade.cell_id.in_(cells))
+    query = sql.select(grade.cell_id, grade.notebook_id, *scores).where(
+        grade.cell_id.in_(cells), grade.notebook_id.in_(student_of)
+    )
     for cell_id, *row in book.connection.execute(query).all():
         by_cell[cell_id].append(row)
     for cell_id, cell in cells.items():
@@ -62,6 +68,7 @@ def read_points(book: Book, assignment: str, cells: dict[str, CellMark]) -> dict
     written = (
         base.notebook_id.in_(notebooks),
         comment.cell_id == base.id,
+        comment.notebook_id.in_(student_of),
         comment.manual_comment != "",
     )
     for sheet_id, notebook_id, name, text in book.connection.execute(comments.where(*written)):

@@ -1,6 +1,6 @@
 """Each student's mark for an assignment, with its standing, from the gradebook and the disk."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from classroom.course.answers import marked_version
@@ -27,6 +27,7 @@ from classroom.gradebook.standing import Evidence, Standing, standing_of
 from classroom.gradebook.students import Student, students
 
 _UNDECIDED = Decisions()
+_STUDENTS_AT_A_TIME = 200
 
 
 def read_marks(course: Course, assignment: str) -> list[Mark]:
@@ -46,7 +47,8 @@ def require_registered(book: Book, assignment: str) -> None:
 
 def marks_in(course: Course, book: Book, assignment: str, *, verdicts: bool = False) -> list[Mark]:
     """One for everyone who is on the roster or has handed in, in order of id."""
-    return list(_Reader(course, book, assignment_of(course, assignment), verdicts).marks())
+    reader = MarkReader(course, book, assignment_of(course, assignment), verdicts)
+    return list(reader.marks(reader.people))
 
 
 def copy_lateness(course: Course, book: Book, assignment: str) -> list[Mark]:
@@ -69,36 +71,48 @@ def copy_lateness(course: Course, book: Book, assignment: str) -> list[Mark]:
     return marks
 
 
-class _Reader:
+class MarkReader:
+    """It reads a few marks at a time, so that its memory does not grow with the class."""
+
     def __init__(self, course: Course, book: Book, assignment: Assignment, verdicts: bool) -> None:
         self._course, self._name, self._with_verdicts = course, assignment.name, verdicts
-        name, cells = assignment.name, graded_cells(book, assignment)
-        self._maximum = sum(cell.max_points for cell in cells.values())
-        self._points = read_points(book, name, cells)
-        self._roster, self._submitters = students(book), set(course.submitters(name))
-        self._records, self._decisions = results.records(book, name), decisions(book, name)
+        name, self._book, self._cells = assignment.name, book, graded_cells(book, assignment)
+        self._maximum = sum(cell.max_points for cell in self._cells.values())
+        roster, self._submitters = students(book), set(course.submitters(name))
+        everyone = (roster.get(s) or Student(s) for s in sorted(roster.keys() | self._submitters))
+        self.people = [person for person in everyone if not person.is_dropped]
+        self._decisions = decisions(book, name)
         self._lateness = Lateness(course, book, name)
         self._groups, self._answer_names = (
             groups_by_student(course, book, name),
             assignment.answer_names,
         )
         self._rubrics = rubrics(book, name) if verdicts else {}
-        self._hand_marks = stored_marks(book, name) if verdicts else {}
         self._today = results.Basis(
             tests_digest(course, assignment),
             sorted(waivers(book, name)),
             results.latest_checks(book, name),
         )
 
-    def marks(self) -> Iterator[Mark]:
-        for student in sorted(self._roster.keys() | self._submitters):
-            person = self._roster.get(student) or Student(student)
-            if not person.is_dropped:
-                yield self._mark(person)
+    def marks(self, people: Sequence[Student]) -> Iterator[Mark]:
+        for start in range(0, len(people), _STUDENTS_AT_A_TIME):
+            some = people[start : start + _STUDENTS_AT_A_TIME]
+            self._load([self._holder(person) for person in some])
+            yield from map(self._mark, some)
+
+    def _load(self, holders: list[str]) -> None:
+        book, name = self._book, self._name
+        with book.snapshot():
+            self._points = read_points(book, name, self._cells, holders)
+            self._records = results.records(book, name, holders)
+            self._hand_marks = stored_marks(book, name, holders) if self._with_verdicts else {}
+
+    def _holder(self, person: Student) -> str:
+        return group.holder if (group := self._groups.get(person.id)) else person.id
 
     def _mark(self, person: Student) -> Mark:
         course, lateness, group = self._course, self._lateness, self._groups.get(person.id)
-        student = group.holder if group else person.id
+        student = self._holder(person)
         decided = self._decisions.get(student, _UNDECIDED)
         if group:  # An excuse is a member's own.
             decided = replace(decided, excused=self._decisions.get(person.id, _UNDECIDED).excused)

@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from classroom.course.submissions import Work
-from classroom.gradebook.database import Book
+from classroom.gradebook.database import Book, Keys
 
 # Both are by notebook, then by cell id. A score of None awaits a person.
 Scores = dict[str, dict[str, float | None]]
@@ -51,9 +51,9 @@ class Record:
     flagged: dict[str, list[str]] = field(default_factory=dict)
 
 
-def records(book: Book, assignment: str, student: str | None = None) -> dict[str, Record]:
+def records(book: Book, assignment: str, students: Keys = None) -> dict[str, Record]:
     return {
-        key: _record(value) for key, value in book.stored("result", assignment, student).items()
+        key: _record(value) for key, value in book.stored("result", assignment, students).items()
     }
 
 

@@ -18,6 +18,7 @@ from classroom.gradebook.markers import packets
 from classroom.gradebook.results import Record
 from classroom.gradebook.rubrics import Item, rubrics, save_rubric
 from classroom.marking.answers import Answer, AnswerReader, Entry
+from classroom.marking.piles import Pile
 from classroom.marking.questions import Question, questions_of
 from classroom.marking.work import computed_folder
 
@@ -49,8 +50,7 @@ class Desk:
         self.questions = {question.id: question for question in questions_of(assignment)}
         self.reader = AnswerReader(course, assignment)
         self.rubrics: dict[str, list[Item]] = {}
-        self.answers: dict[str, dict[str, Answer]] = {}
-        self.entries: dict[tuple[str, str], Entry] = {}
+        self.piles: dict[str, Pile] = {}
         self.in_packets: dict[str, str] = {}
         # Whose each answer was when it was shown, to find its successor.
         self.shown_for: dict[str, str] = {}
@@ -65,13 +65,8 @@ class Desk:
             return
         stored = rubrics(self.book, self.name)
         self.rubrics = {key: stored.get(key, q.scheme) for key, q in self.questions.items()}
-        self.answers = self.reader.read(self.book, self.rubrics)
-        self.entries = {
-            (q, e.student): e
-            for q, found in self.answers.items()
-            for a in found.values()
-            for e in a.entries
-        }
+        answers = self.reader.read(self.book, self.rubrics)
+        self.piles = {question: Pile(found) for question, found in answers.items()}
         dealt = packets(self.book, self.name).values()
         self.in_packets = {answer: packet.marker for packet in dealt for answer in packet.reserved}
         self._seen = seen
@@ -102,16 +97,13 @@ class Desk:
         others, dealt = self.held_by_others(marker), self.in_packets
         free = (
             answer
-            for answer in self.answers[question.id].values()
-            if not answer.is_marked
-            and answer.id not in others
+            for answer in self.piles[question.id].unmarked(after)
+            if answer.id not in others
             and marker == (INSTRUCTOR if answer.is_flagged else dealt.get(answer.id, marker))
         )
-        first = found = next(free, None)
-        while found and found.id <= after:
-            found = next(free, None)
-        self.hold(marker, found or first)
-        return found or first
+        found = next(free, None)
+        self.hold(marker, found)
+        return found
 
     def hold(self, marker: str, answer: Answer | None) -> None:
         self._held[marker] = answer.id if answer else "", time.monotonic() + HOLD_SECONDS
@@ -192,11 +184,7 @@ class Desk:
     def lacking_outputs(self) -> dict[str, Record]:
         """Those with an answer to mark and no saved outputs, in the order of marking."""
         entries = (
-            e
-            for answers in self.answers.values()
-            for a in answers.values()
-            if not a.is_marked
-            for e in a.entries[:1]
+            e for pile in self.piles.values() for a in pile.unmarked("") for e in a.entries[:1]
         )
         return {
             entry.student: entry.record
@@ -210,10 +198,10 @@ class Desk:
         return work_in(self.course, folder).digest == entry.record.work.digest
 
     def _as_seen(self, question: Question, answer_id: str, seen: str) -> Answer:
-        answer = self.answers[question.id].get(answer_id)
+        answer = self.piles[question.id].answers.get(answer_id)
         if answer and not self.is_unchanged_on_disk(answer.entries[0]):
             self.refresh(force=True)  # Work can be put into submitted/ by hand.
-            answer = self.answers[question.id].get(answer_id)
+            answer = self.piles[question.id].answers.get(answer_id)
         if answer is None:
             raise Conflict(
                 "Your mark was not saved: this answer has been replaced, or awaits regrading."
@@ -230,6 +218,8 @@ class Desk:
             self.book, self.name, entry.student, entry.cell, entry.version, mark, rubric, comment
         )
         entry.mark, entry.comment = mark, comment
+        pile = self.piles[question.id]
+        pile.recount(pile.of_student[entry.student])
 
 
 def _item(item_id: str, points: Any, text: Any) -> Item:

@@ -37,7 +37,7 @@ def write_packets(
     waiting = [
         (question, answer)
         for question in desk.questions.values()
-        for answer in desk.answers[question.id].values()
+        for answer in desk.piles[question.id].answers.values()
         if question.id in questions and not answer.is_marked and not answer.is_flagged
     ]
     if not waiting:
@@ -120,7 +120,7 @@ def _merge_one(
         mark = desk.mark_from(question, sent | {"items": ids}, packet.marker)
     conflicts = []
     for student, state in seen.items():
-        entry = desk.entries.get((question.id, student))
+        entry = desk.piles[question.id].entry_of(student)
         if entry is None or not desk.is_unchanged_on_disk(entry):
             now = "the work is no longer current"
         elif entry.state.partition("/")[0] != state.partition("/")[0]:

@@ -35,7 +35,7 @@ class Requests:
         """A given answer, or else the next unmarked one."""
         desk = self._desk
         question = desk.question(self._sent.get("question") or next(iter(desk.questions), None))
-        if answer := desk.answers[question.id].get(str(self._sent.get("answer"))):
+        if answer := desk.piles[question.id].answers.get(str(self._sent.get("answer"))):
             return self._screen(question, answer)
         return self._next(
             question, may_move_on=not self._sent.get("question") or "after" in self._sent
@@ -51,7 +51,7 @@ class Requests:
                 "conflict": str(conflict)
             }
         if question.is_function:
-            return self._screen(question, desk.answers[question.id][sent["after"]])
+            return self._screen(question, desk.piles[question.id].answers[sent["after"]])
         return self._next(question, may_move_on=True)
 
     def undo(self) -> View:
@@ -76,11 +76,11 @@ class Requests:
         return {"question": views.question_view(desk, question), "added": added.id}
 
     def list(self) -> View:
-        answers = self._desk.answers[self._question().id].values()
+        answers = self._desk.piles[self._question().id].answers.values()
         return {"answers": [views.summary_view(self._desk, a, self._names) for a in answers]}
 
     def notebook(self) -> View:
-        answer = self._desk.answers[self._question().id].get(str(self._sent.get("answer")))
+        answer = self._desk.piles[self._question().id].answers.get(str(self._sent.get("answer")))
         if answer is None:
             raise CourseError("This answer has been replaced, or awaits regrading.")
         return {"blocks": Work(self._desk.course, self._desk.name, answer.entries[0]).whole()}
@@ -106,10 +106,8 @@ class Requests:
 
     def _in_its_place(self, question: Question) -> Answer | None:
         """The answer that the marker saw, or what its student has handed in since."""
-        answers, seen = self._desk.answers[question.id], str(self._sent.get("after"))
-        student = self._desk.shown_for.get(seen)
-        theirs = (a for a in answers.values() if any(e.student == student for e in a.entries))
-        return answers.get(seen) or next(theirs, None)
+        pile, seen = self._desk.piles[question.id], str(self._sent.get("after"))
+        return pile.answers.get(seen) or pile.of_student.get(self._desk.shown_for.get(seen, ""))
 
     def _screen(self, question: Question, answer: Answer | None) -> View:
         desk = self._desk

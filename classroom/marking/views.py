@@ -1,7 +1,7 @@
 """What the marking page is told. The server and a packet send it the same values."""
 
 import base64
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import asdict
 from hashlib import sha256
 from importlib.resources import files
@@ -21,8 +21,7 @@ _COMMENTS_OFFERED = 30
 
 
 def question_view(desk: Desk, question: Question) -> View:
-    answers = desk.answers[question.id].values()
-    used = Counter(mark.comment for answer in answers if (mark := answer.mark) and mark.comment)
+    used = desk.piles[question.id].comments
     return {
         "id": question.id,
         "title": question.title,
@@ -87,11 +86,10 @@ def progress_view(desk: Desk) -> list[View]:
             "id": question.id,
             "title": question.title,
             "isFunction": question.is_function,
-            "total": len(answers),
-            "marked": sum(answer.is_marked for answer in answers),
+            "total": len(desk.piles[question.id].answers),
+            "marked": desk.piles[question.id].marked,
         }
         for question in desk.questions.values()
-        for answers in [desk.answers[question.id].values()]
     ]
 
 
@@ -99,7 +97,7 @@ def means_view(desk: Desk) -> list[View]:
     """Each marker's mean on each question, over the answers that they marked."""
     points = defaultdict(list)
     for question in desk.questions.values():
-        for answer in desk.answers[question.id].values():
+        for answer in desk.piles[question.id].answers.values():
             if answer.mark and (given := answer.entries[0].cell.hand_points) is not None:
                 points[question.id, answer.mark.marker or "formgrader"].append(given)
     return [

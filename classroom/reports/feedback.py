@@ -49,10 +49,14 @@ class Line:
     points: float
 
 
+def page_path(course: Course, assignment: str, student: str) -> Path:
+    return course.feedback / student / assignment / f"{assignment}.html"
+
+
 def write_feedback(course: Course, assignment: Assignment, mark: Mark) -> Path | None:
     """Missing work gets a page only in place of an earlier one."""
     name = assignment.name
-    path = course.feedback / mark.student / name / f"{name}.html"
+    path = page_path(course, name, mark.student)
     if mark.standing == Standing.MISSING and not path.exists():
         return None
     write_whole(path, feedback_page(course, assignment, mark))

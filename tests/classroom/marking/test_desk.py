@@ -1,8 +1,11 @@
 """Marking by question, through the requests that the page makes."""
 
 import json
+import random
 import re
+import sqlite3
 import time
+from contextlib import closing
 from types import SimpleNamespace
 
 import pytest
@@ -11,6 +14,7 @@ from nbgrader.api import Gradebook
 from classroom.course.assignment import assignment_of
 from classroom.course.errors import CourseError
 from classroom.course.notebooks import notebook_bytes, parse_notebook
+from classroom.gradebook import reading
 from classroom.gradebook.opening import open_gradebook
 from classroom.marking.desk import INSTRUCTOR, Desk
 from classroom.marking.questions import questions_of
@@ -103,6 +107,47 @@ def test_equal_answers_that_were_marked_differently_stay_apart(course, ann):
     mark_in_formgrader(course, "abe", "which_score", 1)
     ann.save(ann.open("abe"))
     assert (points(course)["ada"], points(course)["abe"]) == (2, 0)
+
+
+def test_the_running_tallies_equal_those_of_a_fresh_reading(course, desk, ann):
+    rng, depth = random.Random(0), 0
+    for _ in range(30):
+        if depth and rng.random() < 0.4:
+            screen, depth = ann.ask("undo"), depth - 1
+        else:
+            chosen = rng.choice(ann.ask("list")["answers"])
+            answer = ann.ask("open", answer=chosen["id"])["answer"]
+            comment, flagged = rng.choice(["", "Units?", "Good."]), rng.random() < 0.3
+            screen, depth = ann.save(answer, comment=comment, flagged=flagged), depth + 1
+        fresh = Desk(course, desk.book, assignment_of(course, "ps1")).piles[FIRST]
+        assert screen["progress"][0]["marked"] == sum(a.is_marked for a in fresh.answers.values())
+        assert dict(desk.piles[FIRST].comments) == dict(fresh.comments)
+
+
+def test_marks_are_the_same_when_read_a_few_at_a_time(course, ann, monkeypatch):
+    answer = ann.open("bea")
+    ann.save(answer, ann.ask("open")["question"]["rubric"][0]["id"], comment="Why?")
+    together = reading.read_marks(course, "ps1")
+    monkeypatch.setattr(reading, "_STUDENTS_AT_A_TIME", 2)
+    assert len(together) > 2 and reading.read_marks(course, "ps1") == together
+
+
+def test_no_write_comes_between_reading_the_points_and_their_record(course, monkeypatch):
+    read_points, refused = reading.read_points, []
+
+    def read_then_let_another_write(*arguments):
+        found = read_points(*arguments)
+        with closing(sqlite3.connect(course.root / "gradebook.db", timeout=0)) as other:
+            try:
+                other.execute("DELETE FROM mlcourse_store WHERE kind = 'result'")
+                other.commit()
+            except sqlite3.OperationalError as error:
+                refused.append(str(error))
+        return found
+
+    before = reading.read_marks(course, "ps1")
+    monkeypatch.setattr(reading, "read_points", read_then_let_another_write)
+    assert reading.read_marks(course, "ps1") == before and refused == ["database is locked"]
 
 
 def test_two_markers_never_get_one_answer(ann, bob):
