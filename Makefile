@@ -19,6 +19,7 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npx --yes @biomejs/biome@2.6.12 ci .
 
 test: lint
 	$(PYTEST) -m "not slow"

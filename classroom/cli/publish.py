@@ -42,11 +42,11 @@ def handout(assignments: Assignments = None, lectures_only: LecturesOnly = False
 
 def site(assignments: Assignments = None, lectures_only: LecturesOnly = False) -> None:
     """Build the lectures and these assignments as static pages in site/."""
-    from classroom.publish.site import build_site
+    from classroom.publish.site.building import build_site
 
     course = this_course()
     versions = {} if lectures_only else _students_versions(course, assignments)
-    with progress("Running notebooks") as on_progress:
+    with progress("Running cells and recording demos") as on_progress:
         index = build_site(course, versions, on_progress)
     say(f"Open {index}.")
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from classroom.publish.new_course import shipped_course
 
 NOTEBOOK_PACKAGES = (
-    "contourpy", "ipython", "ipywidgets", "matplotlib", "numpy", "openpyxl", "pandas", "pillow",
+    "anywidget", "contourpy", "ipython", "matplotlib", "numpy", "openpyxl", "pandas", "pillow",
     "pooch", "requests", "scikit-learn", "scipy",
 )  # fmt: skip
 

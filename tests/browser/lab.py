@@ -51,9 +51,8 @@ def command(page: Page, name: str, **arguments: object) -> None:
     )
 
 
-@contextlib.contextmanager
-def running_notebook(page: Page, server: Server, path: str) -> Iterator[None]:
-    """Open a notebook in a fresh workspace and run all its cells. Afterwards stop its kernel."""
+def open_notebook(page: Page, server: Server, path: str) -> None:
+    """In a fresh workspace."""
     page.goto(server.url(f"lab/workspaces/{uuid.uuid4().hex}/tree/{path}"))
     # Not the kernel's status, which stays unknown if its first "idle" came before the connection.
     page.wait_for_function(
@@ -62,9 +61,15 @@ def running_notebook(page: Page, server: Server, path: str) -> Iterator[None]:
             return context?.isReady && context.session?.kernel?.connectionStatus === 'connected';
         }"""
     )
+    page.evaluate("window.jupyterapp.restored")
+    page.evaluate("window.jupyterapp.shell.collapseLeft()")
+
+
+@contextlib.contextmanager
+def running_notebook(page: Page, server: Server, path: str) -> Iterator[None]:
+    """Open a notebook and run all its cells. Afterwards stop its kernel."""
+    open_notebook(page, server, path)
     try:
-        page.evaluate("window.jupyterapp.restored")
-        page.evaluate("window.jupyterapp.shell.collapseLeft()")
         command(page, "notebook:run-all-cells")
         errors = page.evaluate(
             f"""{_PANEL}.model.toJSON().cells.flatMap(cell => (cell.outputs ?? [])
@@ -93,9 +98,9 @@ def go_to(page: Page, cell_id: str) -> Locator:
 
 
 def start_deck(page: Page) -> None:
-    go_to(page, page.evaluate(f"{_PANEL}.content.widgets[0].model.id"))
     command(page, "deck:start")
     page.locator(".jp-deck-mod-onscreen").first.wait_for()
+    page.wait_for_timeout(200)
 
 
 def showing(page: Page) -> list[str]:
@@ -133,7 +138,8 @@ def slides(page: Page) -> Iterator[Slide]:
             """count => {
                 const cells = [...document.querySelectorAll('.jp-Cell.jp-deck-mod-onscreen')];
                 return cells.length >= count && cells.every(cell =>
-                    !cell.innerText.includes('Loading widget') &&
+                    // A demo's still version stands in for it until it has loaded.
+                    !cell.querySelector('[class^=still-]')?.checkVisibility() &&
                     [...cell.querySelectorAll('img')].every(image => image.complete));
             }""",
             arg=len(group),

@@ -9,7 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,6 +19,11 @@ from playwright.sync_api import Browser, Page, sync_playwright
 SLIDE = (1280, 720)
 # Generous, because nothing here is a test of speed.
 PATIENCE_SECONDS = 180
+_JUPYTERLAB = (
+    *(sys.executable, "-m", "jupyterlab", "--expose-app-in-browser", "--LabApp.news_url=None"),
+    "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+    "--LabApp.extension_manager=readonly",
+)
 
 
 @dataclass(frozen=True)
@@ -34,7 +39,11 @@ class Server:
 
 @contextlib.contextmanager
 def jupyter_server(
-    folder: Path, *options: str, env: Mapping[str, str] | None = None, dark: bool = False
+    folder: Path,
+    *options: str,
+    env: Mapping[str, str] | None = None,
+    dark: bool = False,
+    program: Sequence[str] = _JUPYTERLAB,
 ) -> Iterator[Server]:
     """JupyterLab on a free local port, run in `folder`, with none of the user's own settings."""
     with tempfile.TemporaryDirectory() as scratch:
@@ -43,18 +52,11 @@ def jupyter_server(
         environment = {
             **os.environ,
             **{name: str(home / name) for name in private},
-            "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+            "PATH": f"{Path(program[0]).parent}{os.pathsep}{os.environ['PATH']}",
             "JUPYTER_TOKEN": token,
             **(env or {}),
         }
-        command = [
-            *(sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root"),
-            *("--ip=127.0.0.1", "--port=0", "--expose-app-in-browser"),
-            "--LabApp.news_url=None",
-            "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-            "--LabApp.extension_manager=readonly",
-            *options,
-        ]
+        command = [*program, "--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0", *options]
         # Otherwise a question about news covers a corner of the page.
         settings = home / "JUPYTER_CONFIG_DIR/lab/user-settings/@jupyterlab/apputils-extension"
         settings.mkdir(parents=True)

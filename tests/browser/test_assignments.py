@@ -1,10 +1,10 @@
 """The assignments' demos in real JupyterLab, driven by the model answers."""
 
 import pytest
-from playwright.sync_api import expect
 
 from tests.browser import lab
-from tests.browser.servers import PATIENCE_SECONDS, serving_copies
+from tests.browser.player import pixels_apart, pixels_of, settle
+from tests.browser.servers import serving_copies
 from tests.exercises.harness import ROOT
 from tests.lectures.running import read_cells
 
@@ -23,10 +23,13 @@ def test_the_demo_follows_its_control(page, server, path):
     *_, demo = (cell for cell in read_cells(path) if "demos.assignments" in cell.source)
     with lab.running_notebook(page, server, path.name):
         cell = lab.go_to(page, demo.id)
-        image = cell.locator(".mlcourse-live img")
-        opening = image.get_attribute("src")
+        root = cell.locator(".mlcourse-live")
+        settle(root)
+        opening = pixels_of(root)
         if path.stem == "project":
-            cell.locator("select").select_option(index=1)
+            root.locator("select").select_option(index=1)
         else:
-            cell.locator(".noUi-handle").first.press("Home")
-        expect(image).not_to_have_attribute("src", opening, timeout=PATIENCE_SECONDS * 1000)
+            root.get_by_role("slider").first.press("Home")
+        settle(root)
+        assert pixels_apart(pixels_of(root), opening) > 100
+        assert "Could not draw" not in root.inner_text()

@@ -1,32 +1,17 @@
 """The lectures in real JupyterLab, in Chromium."""
 
-import io
-import re
-
-import nbformat
-import numpy as np
 import pytest
-from PIL import Image
 from playwright.sync_api import expect
 
 from tests.browser import lab
-from tests.browser.servers import PATIENCE_SECONDS, serving_copies
+from tests.browser import player as use
+from tests.browser.pages import serious_findings
+from tests.browser.player import PATIENCE
+from tests.browser.servers import serving_copies
 from tests.lectures.running import lecture_paths, read_cells, slide_type
 
 pytestmark = pytest.mark.slow
-PATIENCE = {"timeout": PATIENCE_SECONDS * 1000}
-
-PLAYED_DEMO = """
-from helpers.demos import FIT, LiveFigure, Play
-live = LiveFigure("A point on a path")
-live.axes[0].set(xlim=(0, 6), ylim=(0, 6))
-dot, seen = live.line(live.axes[0], **FIT.points), []
-def update(step):
-    seen.append(step)
-    dot.set_data([step], [step])
-    return f"seen {seen}"
-live.start(update, step=Play("step", 0, 5, 5))
-"""
+LINES, DESCENT = "02-linear-regression.ipynb", "03-gradient-descent.ipynb"
 
 
 @pytest.fixture(scope="module")
@@ -35,69 +20,90 @@ def server():
         yield running
 
 
-def on_screen(image):
-    image.evaluate("image => image.decode()")
-    return np.array(Image.open(io.BytesIO(image.screenshot())).convert("RGB"), dtype=int)
+def demo_in(page, cell_id):
+    root = lab.go_to(page, cell_id).locator(".mlcourse-live")
+    use.settle(root)
+    return root
 
 
-def drag_changes_the_pixels(page, cell, distance):
-    image = cell.locator(".mlcourse-live img")
-    before, source = on_screen(image), image.get_attribute("src")
-    handle = cell.locator(".noUi-handle").first
-    handle.hover()
-    box = handle.bounding_box()
-    page.mouse.down()
-    page.mouse.move(box["x"] + distance, box["y"] + box["height"] / 2)
-    # The picture must follow the hand, before the button is let go.
-    expect(image).not_to_have_attribute("src", source, **PATIENCE)
-    page.mouse.up()
-    page.wait_for_timeout(300)
-    return (np.abs(on_screen(image) - before).max(axis=2) > 60).sum() > 500
-
-
-def test_a_lecture_is_live_in_the_notebook_and_in_the_slides(page, server):
-    with lab.running_notebook(page, server, "02-linear-regression.ipynb"):
-        cell = lab.go_to(page, "demo-by-hand")
-        assert drag_changes_the_pixels(page, cell, -100)
-        cell.get_by_role("button", name="Reset").click()
-        expect(cell.locator(".widget-readout").first).to_have_text("−0.80", **PATIENCE)
-
+def test_a_demo_is_dragged_played_and_reset_in_the_notebook_and_in_the_deck(page, server):
+    with lab.running_notebook(page, server, DESCENT):
+        use.drag_play_and_reset(page, demo_in(page, "start-demo"))
+        lab.command(page, "notebook:run-all-cells")
+        root = demo_in(page, "start-demo")
+        expect(root).to_have_count(1)
+        expect(page.get_by_text("Run the notebook to move").first).to_be_hidden()
+        for key in ("ArrowLeft", "ArrowDown"):  # The notebook has its own use for both.
+            root.get_by_role("slider").first.press(key)
+        assert use.readouts(root)[0] == "−0.20"
+        root.get_by_role("button", name="Reset").press("Enter")
         lab.start_deck(page)
-        cells = read_cells(server.folder / "02-linear-regression.ipynb")
+        use.drag_play_and_reset(page, demo_in(page, "start-demo"))
+
+
+def test_the_keys_turn_each_slide_once(page, server):
+    cells = read_cells(server.folder / LINES)
+    with lab.running_notebook(page, server, LINES):
+        lab.start_deck(page)  # Run All has left the last cell active.
         seen = lab.showing(page)
         for _ in range(sum(slide_type(cell) in ("slide", "fragment") for cell in cells) - 1):
             seen += [name for name in lab.press(page, "Space") if name not in seen]
         assert seen == [cell.id for cell in cells if slide_type(cell) not in ("skip", "notes")]
         assert "quiz" in lab.press(page, "ArrowLeft")
+        assert lab.press(page, "Home")[0] == cells[0].id
         lab.go_to(page, "note-outlier")
         assert "demo-outlier" in lab.press(page, "PageDown")
-
-        assert drag_changes_the_pixels(page, lab.go_to(page, "demo-outlier"), -150)
         expect(page.locator("p", has_text="Sweep the reading from end to end")).to_be_hidden()
-        assert "task-constant" in lab.press(page, "PageDown")
+
+        slide = page.locator(".jp-deck-mod-visible")
+        for clicked, key in [
+            *(("button:text('Reset')", key) for key in ("ArrowRight", "Space")),
+            *(("summary", key) for key in ("ArrowRight", "Space")),
+            *(("[type=range]", key) for key in ("Space", "PageDown")),
+        ]:
+            demo_in(page, "demo-outlier")
+            slide.locator(clicked).first.click()
+            lab.press(page, key)
+            page.wait_for_timeout(200)
+            assert "task-constant" in lab.showing(page), (clicked, key)
 
         cell = lab.go_to(page, "quiz")
         cell.get_by_label("RMSE").click()
         expect(cell.get_by_role("status")).to_contain_text("Not so", **PATIENCE)
         cell.get_by_role("button", name="Next").click()
-        expect(cell).to_contain_text("Question 2 of", **PATIENCE)
-        expect(cell.locator("input:checked")).to_have_count(0, **PATIENCE)
+        expect(cell.locator("legend")).to_contain_text("Question 2 of")
+        page.keyboard.press("Escape")
+        expect(page.locator(".jp-Deck")).to_have_count(0, **PATIENCE)
 
 
-def test_a_path_plays_from_its_start_and_the_cell_can_be_run_again(page, server):
-    cells = [nbformat.v4.new_code_cell(PLAYED_DEMO, id="played")]
-    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
-    nbformat.write(
-        nbformat.v4.new_notebook(cells=cells, metadata=kernel), server.folder / "p.ipynb"
-    )
-    with lab.running_notebook(page, server, "p.ipynb"):
-        for _ in range(2):
-            lab.go_to(page, "played")
-            caption = page.locator(".mlcourse-caption")
-            expect(caption).to_have_text("seen [5]", **PATIENCE)
-            page.locator(".widget-play button").first.click()
-            expect(caption).to_have_text(re.compile(r"seen \[5, 0, .*5\]"), **PATIENCE)
-            lab.command(page, "notebook:run-all-cells")
+def test_a_browser_closed_in_the_deck_opens_as_a_notebook_again(page, server):
+    with lab.running_notebook(page, server, "00-start-here.ipynb"):
+        with page.expect_response(lambda r: '"active\\":false' in (r.request.post_data or "")):
+            lab.start_deck(page)
+        expect(page.locator(".jp-Deck")).to_have_count(1)
+    with lab.running_notebook(page, server, "00-start-here.ipynb"):
+        expect(page.locator(".jp-Deck")).to_have_count(0)
+        expect(page.get_by_role("menuitem", name="Kernel")).to_be_visible()
+
+
+def test_a_saved_lecture_shows_its_pictures_without_a_kernel(page):
+    with serving_copies(lecture_paths("00"), dark=True) as server:
+        with lab.running_notebook(page, server, "00-start-here.ipynb"):
+            root = demo_in(page, "demo-first-fit")
+            lab.go_to(page, "quiz").get_by_role("radio").first.click()
+            for cell in ("demo-first-fit", "quiz"):
+                lab.go_to(page, cell)
+                assert serious_findings(page, ".jp-mod-active .jp-OutputArea-output") == []
+            lab.command(page, "docmanager:save")
+        demo_in(page, "demo-first-fit").get_by_role("slider").first.press("End")
+        expect(root.get_by_role("status")).to_contain_text("Run the notebook again", **PATIENCE)
+
+        lab.open_notebook(page, server, "00-start-here.ipynb")
+        for cell_id, words in [("demo-first-fit", "learned slope"), ("quiz", "Question 1")]:
+            cell = lab.go_to(page, cell_id)
+            expect(cell).to_contain_text(words, use_inner_text=True, **PATIENCE)
+            assert "widget" not in cell.inner_text()
+        expect(lab.go_to(page, "demo-first-fit").get_by_role("img")).to_be_visible()
 
 
 @pytest.mark.parametrize("path", lecture_paths(), ids=lambda path: path.stem)

@@ -28,6 +28,7 @@ from helpers.demos import (
     segments,
     wrong,
 )
+from helpers.demos.framework import showing
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -77,36 +78,75 @@ def test_a_frame_equals_a_full_redraw(live):
     assert np.array_equal(blitted, live.pixels)
 
 
-def test_widgets_and_set_follow_each_other_with_one_frame_a_change(live):
+def ask(live, **request):
+    replies = []
+    live.widget.send = lambda reply, buffers: replies.append(reply)
+    live.widget._handle_custom_msg({"id": "1", **request}, [])
+    return replies[0]
+
+
+def test_the_player_and_set_follow_each_other_with_one_frame_a_change(live):
     frames = []
-    live.panel.image.observe(frames.append, "value")
-    live.panel.inputs["height"].value = 0.25
-    assert live.values["height"] == 0.25 and len(frames) == 1
+    live.widget.observe(frames.append, "shown")
+    ask(live, moved=[10, 0, 10, 0, 0])
+    assert (live.values["height"], live.values["scale"], len(frames)) == (0.25, 0.003, 1)
     live.set(height=1, step=3, filled=True)
-    assert live.panel.inputs["step"].value == 3 and len(frames) == 2
-    assert live.panel.inputs["height"].readout_format == ".3f"
+    assert live.widget.shown["setting"] == [40, 0, 3, 0, 1] and len(frames) == 2
+    assert live.widget.shown["texts"] == ["1.000", "0.003", "3", "one", "yes"]
 
 
-def test_the_ends_of_a_log_slider_survive_rounding(live):
-    slider = live.panel.inputs["scale"]
-    slider.value = 10**slider.min
-    assert live.values["scale"] == pytest.approx(0.003)
+def test_a_frame_that_is_asked_ahead_changes_nothing(live):
+    before = live.pixels, dict(live.values), live.caption
+    assert (
+        ask(live, frames=[[0, 0, 0, 1, 1]], knownStyles=0)["index"]["captions"][0][:7] == "**0.0**"
+    )
+    assert "picture" in ask(live, scene=[], narrow=False, dpi=200)
+    assert np.array_equal(live.pixels, before[0]) and (live.values, live.caption) == before[1:]
+
+
+@pytest.mark.parametrize(
+    ("control", "stride", "stops"),
+    [
+        (Slider("a", -0.3, 0.3, 0.1, step=0.1), 1, [-0.3, -0.2, -0.1, 0, 0.1, 0.2, 0.3]),
+        (Slider("a", -0.3, 0.3, 0.1, step=0.1), 2, [-0.3, -0.2, 0, 0.1, 0.2, 0.3]),
+        (Slider("a", 0, 1, 0.45, step=0.3), 1, [0, 0.3, 0.45, 0.6, 0.9, 1]),
+        (LogSlider("a", 1e-3, 50, 0.06, step=0.5), 2, [1e-3, 0.01, 0.06, 0.1, 1, 10, 50]),
+        (Integer("a", 3, 21, 8), 10, [3, 8, 10, 20, 21]),
+        (Integer("a", 2, 9, 4, step=2), 1, [2, 4, 6, 8]),
+    ],
+)
+def test_stops_hold_the_ends_the_opening_and_round_values(control, stride, stops):
+    assert control.stops(stride) == stops
+
+
+def test_a_very_fine_control_has_few_enough_stops():
+    stops = Integer("a", 0, 10**9, 7).stops()
+    assert len(stops) <= 2002 and {0, 7, 10**9} <= set(stops)
 
 
 def test_text_stays_text(live):
-    data, metadata = live._repr_mimebundle_()
-    assert live.panel.caption.value == "<b>0.5</b> &lt;script&gt;<br>next"
+    data, metadata = live.still_version()
+    assert "<b>0.5</b> &lt;script&gt;<br>next" in data["text/html"]
     assert 'alt="A &quot;test&quot; &lt;figure&gt;"' in data["text/html"]
     assert "height: 0.5" in data["text/html"] and "<script>" not in data["text/html"]
     assert metadata["image/png"]["alt"] == live.description
 
 
-def test_an_error_in_a_callback_is_shown_and_the_demo_recovers(live):
+def test_an_update_that_fails_changes_nothing(live):
     with pytest.raises(ArithmeticError):
-        live.panel.inputs["word"].value = "fail"
-    assert "no &lt;fit&gt;" in live.panel.caption.value
-    live.panel.reset.click()
-    assert "0.5" in live.panel.caption.value and live.panel.inputs["word"].value == "one"
+        live.set(word="fail")
+    assert live.values == live.opening and "0.5" in live.caption
+
+
+@pytest.mark.parametrize(
+    ("moves", "message"),
+    [({}, "takes x, y"), ({"x": "a", "along": "a"}, "takes x, y"), ({"x": "b"}, "none named 'b'")],
+)
+def test_a_bad_handle_is_refused(moves, message):
+    live, ax = small()
+    with pytest.raises(ValueError, match=message):
+        live.handle(live.line(ax), **moves)
+        live.start(lambda a: "", a=Slider("a", 0, 1, 0))
 
 
 @pytest.mark.parametrize(
@@ -133,6 +173,8 @@ def test_a_bad_setting_is_refused_and_changes_nothing(live, setting, message):
         lambda: Slider("a", 1, 0, 0.5),
         lambda: LogSlider("a", 0, 1, 0.5),
         lambda: Integer("a", 0, 5, 6),
+        lambda: Integer("a", 0, 5, 1, recorded=[7]),
+        lambda: Slider("a", 0, 1, 0, step=0),
         lambda: Choice("a", ["only"]),
         lambda: Question("?", [wrong("a", "b"), wrong("c", "d")]),
         lambda: Question("?", [right("a", "b"), wrong("c", " ")]),
@@ -145,8 +187,7 @@ def test_a_bad_declaration_is_refused(declare):
 
 def test_closing_frees_every_widget(live):
     before = set(open_widgets)
-    live._repr_mimebundle_()
-    assert set(open_widgets) > before
+    assert live.widget.model_id in set(open_widgets) - before
     live.close()
     assert set(open_widgets) <= before
     with pytest.raises(RuntimeError, match="closed"):
@@ -194,25 +235,14 @@ def test_shapes():
     assert contour_lines(grid, grid, radius, [9]).shape == (2, 0)
 
 
-def test_a_quiz_remembers_first_tries_and_can_be_reset():
+def test_without_a_kernel_a_quiz_folds_its_reasons(monkeypatch):
+    shown = []
+    monkeypatch.setattr(showing, "display", lambda data, **_: shown.append(data["text/html"]))
     options = [wrong("a < b", "because of this"), right("c", "because of that")]
-    quiz = Quiz(Question("First?", options), Question("Second?", options))
-    question, choices, feedback, buttons = quiz.widget.children
-    previous, following, reset, score = buttons.children
-    choices.index = 0
-    assert "Not so" in feedback.value and "because of this" in feedback.value
-    choices.index = 1
-    following.click()
-    assert "Second?" in question.value and choices.index is None and not feedback.value
-    choices.index = 1
-    previous.click()
-    assert choices.index == 1 and score.value == "1 of 2 right first time"
-    reset.click()
-    assert choices.index is None and not score.value
-    page = quiz._repr_mimebundle_()["text/html"]
+    Quiz(Question("First?", options), Question("Second?", options))._ipython_display_()
+    (page,) = shown
     assert "because" in page and "because" not in re.sub("<details>.*?</details>", "", page)
     assert "a &lt; b" in page
-    quiz.close()
 
 
 def test_the_manuals_examples_run(repository):

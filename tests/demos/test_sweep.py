@@ -1,4 +1,4 @@
-"""Every demo, driven through its widgets to its extremes and a seeded sample of settings."""
+"""Every demo, driven to its extremes and a seeded sample of settings."""
 
 import gc
 import re
@@ -9,8 +9,10 @@ import numpy as np
 import pytest
 from ipywidgets.widgets.widget import _instances as open_widgets
 from matplotlib import pyplot
+from matplotlib.text import Text
 
 from helpers.demos.catalogue import demos, extreme_settings, quizzes
+from helpers.demos.framework.layouts import narrowed
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -18,10 +20,7 @@ DEMOS, QUIZZES = demos(), quizzes()
 SAMPLES = 10
 # What a 1280 by 720 slide has left beside a heading, the cell's code, the controls and the caption.
 LARGEST_INCHES = (11.5, 4.6)
-
-
-def opening(live):
-    return {name: control.value for name, control in live.controls.items()}
+PHONE_PIXELS = 374  # A screen of 390, less its margins.
 
 
 def random_settings(live):
@@ -32,15 +31,9 @@ def random_settings(live):
     ]
 
 
-def frame(live):
-    return np.array(live.figure.canvas.buffer_rgba()).view(np.uint32)
-
-
 def is_blank(live):
     """Whether the picture would be the same without any of the artists that move."""
-    drawn = frame(live)
-    live.figure.canvas.restore_region(live._backgrounds[live._scene])
-    return np.array_equal(drawn, frame(live))
+    return np.array_equal(live.pixels, live.still_picture())
 
 
 @pytest.fixture(scope="module", params=DEMOS)
@@ -49,7 +42,7 @@ def shown(request):
     widgets_before, figures_before = set(open_widgets), pyplot.get_fignums()
     with warnings.catch_warnings(action="error"):
         live = DEMOS[request.param]()
-        bundle, _ = live._repr_mimebundle_()
+        bundle = live.still_version()[0] | live.widget._repr_mimebundle_()[0]
     yield live, bundle
     figure = weakref.ref(live.figure)
     live.close()
@@ -70,7 +63,7 @@ def test_demos_are_found():
 
 def test_every_setting_draws_and_explains(live):
     for setting in [{}, *extreme_settings(live), *random_settings(live)]:
-        live.set(**opening(live) | setting)
+        live.set(**live.opening | setting)
         assert live.caption.strip(), setting
         assert not re.search(r"\b(nan|inf)\b", live.caption), (setting, live.caption)
         assert not is_blank(live), f"nothing is drawn at {setting}"
@@ -78,27 +71,42 @@ def test_every_setting_draws_and_explains(live):
 
 def test_every_control_changes_the_picture(live):
     def changes_picture(name, others):
-        before = frame(live.set(**others))
+        before = live.set(**others).pixels
         for value in live.controls[name].extremes():
-            live.panel.inputs[name].value = value
-            if not np.array_equal(before, frame(live)):
+            live.set(**{name: value})
+            if not np.array_equal(before, live.pixels):
                 return True
         return False
 
     # A control may matter only under some setting of the others, as momentum does for one solver.
-    contexts = [opening(live) | setting for setting in [{}, *extreme_settings(live)]]
+    contexts = [live.opening | setting for setting in [{}, *extreme_settings(live)]]
     for name in live.controls:
         assert any(changes_picture(name, others) for others in contexts), name
 
 
 def test_reset_restores_the_opening_state(live):
-    picture, caption, sent = frame(live), live.caption, bytes(live.panel.image.value)
+    picture, caption, sent = live.pixels, live.caption, live.widget.shown["data"]
     for setting in random_settings(live)[:3]:
         live.set(**setting)
-    live.panel.reset.click()
-    assert np.array_equal(frame(live), picture), "the picture depends on what was shown before"
-    assert (live.caption, bytes(live.panel.image.value)) == (caption, sent)
-    assert {name: w.value for name, w in live.panel.inputs.items()} == opening(live)
+    live.reset()
+    assert np.array_equal(live.pixels, picture), "the picture depends on what was shown before"
+    assert (live.caption, live.widget.shown["data"]) == (caption, sent)
+
+
+def test_every_frame_is_geometry(live):
+    for setting in extreme_settings(live):
+        styles = live.set(**live.opening | setting).widget.shown["index"]["styles"]
+        assert "picture" not in {style["kind"] for style in styles}
+
+
+def test_on_a_phone_every_label_is_whole_and_large_enough(live):
+    figure, _ = narrowed(live.figure, [])
+    figure.canvas.draw()
+    for part in (*figure.axes, *figure.legends):
+        box = part.get_tightbbox().padded(-1)
+        assert figure.bbox.contains(*box.min) and figure.bbox.contains(*box.max), part
+    sizes = [text.get_fontsize() for text in figure.findobj(Text) if text.get_text()]
+    assert min(sizes) / 72 * PHONE_PIXELS / figure.get_figwidth() >= 10.5
 
 
 def test_axes_hold_still_while_a_control_moves(live):
@@ -107,7 +115,7 @@ def test_axes_hold_still_while_a_control_moves(live):
 
     before, artists = limits(), len(live.figure.findobj())
     for setting in random_settings(live)[:3]:
-        live.set(**{k: v for k, v in setting.items() if k not in live._scene_controls})
+        live.set(**{k: v for k, v in setting.items() if k not in live.scene_controls})
         assert limits() == before, "only scenes() may change limits and labels"
     assert len(live.figure.findobj()) == artists, "update() adds artists"
 
@@ -124,14 +132,8 @@ def test_it_can_be_read_without_a_kernel_and_fits_a_slide(shown):
 @pytest.mark.parametrize("name", QUIZZES)
 def test_quiz_explains_every_choice(name):
     quiz = QUIZZES[name]()
-    _, choices, feedback, buttons = quiz.widget.children
-    for question in quiz.questions:
-        assert choices.index is None
-        for index, option in enumerate(question.options):
-            choices.index = index
-            assert ("Right." in feedback.value) == option.correct
-            assert len(option.reason.split()) >= 5, option
-        buttons.children[1].click()
-    quiz.close()
+    for option in (option for question in quiz.questions for option in question.options):
+        assert ("Right." in option.verdict) == option.correct
+        assert len(option.reason.split()) >= 5, option
     places = {[option.correct for option in q.options].index(True) for q in quiz.questions}
     assert len(places) > 1, "the right choice is always in the same place"

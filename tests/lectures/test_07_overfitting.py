@@ -128,3 +128,8 @@ def test_more_data_cures_variance_and_not_bias(lecture):
     live.set(degree=1)
     (sizes, training), (_, test) = labelled_line(live, "training"), labelled_line(live, "test")
     assert set(np.round([training, test], 1)[:, sizes >= 30].flat) == {0.2}
+
+
+def test_errors_beyond_the_axis_are_named_when_the_fit_hits_every_point(lecture):
+    caption = lecture.demo("growing-degree").set(n=10, degree=15).caption
+    assert "hits every point" in caption and "drawn at its edge" in caption

@@ -145,3 +145,14 @@ def test_cross_validation_finds_a_shorter_model(lecture):
     assert lecture["mean"].min() > 0.99 * lecture["mean"][0]
     assert lecture.says("keeps five of the ten features")
     assert lecture["kept"][lecture["simplest"]] == 5
+
+
+def test_a_smooth_ball_never_reports_a_weight_of_zero(lecture):
+    caption = lecture.demo("lp-ball").set(p=1.1, budget=0.5, angle=5).caption
+    assert "**(0.50, almost 0)**" in caption and "nothing holds it at 0" in caption
+
+
+def test_the_filters_caption_gives_the_peak_that_is_drawn(lecture):
+    live = lecture.demo("filter-directions")
+    peak = labelled_line(live, "ridge, s/(s² + α)")[1].max()
+    assert bold_numbers(live)[1] == pytest.approx(peak, rel=0.02)

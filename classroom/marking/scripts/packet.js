@@ -35,7 +35,11 @@ function questionView(kept, id) {
     const text = kept.marks[answer.id]?.mark?.comment;
     if (text && !comments.has(text)) comments.set(text, { text, html: asHtml(text) });
   }
-  const view = { ...question, rubric: [...question.rubric, ...added], comments: [...comments.values()] };
+  const view = {
+    ...question,
+    rubric: [...question.rubric, ...added],
+    comments: [...comments.values()],
+  };
   view.answers = question.answers.map((answer) => withMark(view, answer, kept.marks[answer.id]));
   return view;
 }
@@ -44,8 +48,16 @@ function withMark(question, answer, given) {
   const state = String(given?.number ?? 0);
   const mark = given?.mark;
   if (!mark) return { ...answer, state };
-  const points = totalOf(question, answer, mark);
-  return { ...answer, state, mark, points, items: mark.items, isMarked: true, isFlagged: mark.flagged };
+  const points = window.totalOf(question, answer, mark);
+  return {
+    ...answer,
+    state,
+    mark,
+    points,
+    items: mark.items,
+    isMarked: true,
+    isFlagged: mark.flagged,
+  };
 }
 
 function screenOf(kept, question, answer) {
@@ -54,8 +66,15 @@ function screenOf(kept, question, answer) {
     const marked = answers.filter((each) => kept.marks[each.id]?.mark).length;
     return { id, title, isFunction, marked, total: answers.length };
   });
-  const shown = answer && { ...answer, answer: blocks(answer.answer), context: blocks(answer.context) };
-  const hint = kept.changes > kept.downloaded ? "Save your marks to a file, and send that to the instructor." : "";
+  const shown = answer && {
+    ...answer,
+    answer: blocks(answer.answer),
+    context: blocks(answer.context),
+  };
+  const hint =
+    kept.changes > kept.downloaded
+      ? "Save your marks to a file, and send that to the instructor."
+      : "";
   return { progress, question, answer: shown ?? null, hint };
 }
 
@@ -67,7 +86,8 @@ const requests = {
     const others = !sent.question || "after" in sent ? packet.questions : [];
     for (const candidate of [question, ...others.map(({ id }) => questionView(kept, id))]) {
       const waiting = candidate.answers.filter((answer) => !answer.isMarked);
-      const later = candidate === question && waiting.find((answer) => answer.id > (sent.after ?? ""));
+      const later =
+        candidate === question && waiting.find((answer) => answer.id > (sent.after ?? ""));
       if (waiting.length) return screenOf(kept, candidate, later || waiting[0]);
     }
     return screenOf(kept, question, null);
@@ -108,16 +128,24 @@ const requests = {
   preview: () => ({ html: asHtml("The student will see this with its mathematics typeset.") }),
 };
 
-const desk = {
+window.desk = {
   isLive: false,
   ask: async (request, values) => requests[request](load(), values),
 };
 
 document.getElementById("download").addEventListener("click", (event) => {
   const kept = load();
-  const content = JSON.stringify({ version: packet.version, packet: packet.id, marks: kept.marks, items: kept.items });
+  const content = JSON.stringify({
+    version: packet.version,
+    packet: packet.id,
+    marks: kept.marks,
+    items: kept.items,
+  });
   const href = URL.createObjectURL(new Blob([content], { type: "application/json" }));
-  Object.assign(document.createElement("a"), { href, download: `${packet.file}-marks.json` }).click();
+  Object.assign(document.createElement("a"), {
+    href,
+    download: `${packet.file}-marks.json`,
+  }).click();
   store({ ...kept, downloaded: kept.changes });
   event.currentTarget.blur();
 });

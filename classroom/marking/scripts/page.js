@@ -1,5 +1,6 @@
 // The marking page. `desk` comes from server.js or packet.js. All HTML from it has been cleaned.
 
+const { desk } = window;
 const ADJUSTMENT_STEP = 0.5;
 const OUTPUTS = {
   saved: "Above this answer, nearest first",
@@ -80,14 +81,26 @@ function showQuestion(shown) {
   const comments = question.comments.map(({ text, html }) =>
     button("saved-comment", () => edit({ comment: text }), element("div", { innerHTML: html })),
   );
-  $("comments").replaceChildren(...(comments.length ? [element("h2", {}, "Use a comment again"), ...comments] : []));
+  $("comments").replaceChildren(
+    ...(comments.length ? [element("h2", {}, "Use a comment again"), ...comments] : []),
+  );
 }
 
 function itemRow(item, place) {
   const key = element("kbd", { hidden: place > 9 }, String((place + 1) % 10));
   const points = element("b", {}, `${item.points < 0 ? "−" : "+"}${Math.abs(item.points)}`);
-  const row = element("li", {}, button("item", () => toggle(item), key, points, element("span", { innerHTML: item.html })));
-  row.append(button("small", () => list("Answers with this item", (each) => each.items.includes(item.id)), "Who has it"));
+  const row = element(
+    "li",
+    {},
+    button("item", () => toggle(item), key, points, element("span", { innerHTML: item.html })),
+  );
+  row.append(
+    button(
+      "small",
+      () => list("Answers with this item", (each) => each.items.includes(item.id)),
+      "Who has it",
+    ),
+  );
   if (desk.isLive) row.append(button("small", () => openEditor(item), "Change"));
   return row;
 }
@@ -134,7 +147,10 @@ function showContext({ id, context, outputs }) {
 function showDraft() {
   if (!draft) return;
   for (const [place, item] of question.rubric.entries()) {
-    $("rubric").children[place].firstChild.setAttribute("aria-pressed", draft.items.includes(item.id));
+    $("rubric").children[place].firstChild.setAttribute(
+      "aria-pressed",
+      draft.items.includes(item.id),
+    );
   }
   const hasMark = isChanged || answer.isMarked || draft.marker;
   $("total").textContent = `${hasMark ? totalOf(question, answer, draft) : "–"} of ${question.max}`;
@@ -163,16 +179,33 @@ async function saveAndNext() {
   if (!isChanged && !adopts) return show(await ask("open", { after: answer?.id ?? "" }));
   const [mine, seen, total] = [draft, answer, totalOf(question, answer, draft)];
   const screen = await ask("save", { after: answer.id, state: answer.state, mark: draft });
-  if (!screen.conflict) return show(screen, `Saved: ${mine.flagged ? "flagged" : `${total} of ${question.max}`}`);
+  if (!screen.conflict)
+    return show(screen, `Saved: ${mine.flagged ? "flagged" : `${total} of ${question.max}`}`);
   show(screen, "Not saved");
   interruptions += 1;
-  const described = (given, mark) => `${totalOf(question, given, mark)} of ${question.max}${mark.comment && `, “${mark.comment}”`}`;
-  const parts = [element("b", {}, screen.conflict), element("p", {}, `You gave ${described(seen, mine)}.`)];
+  const described = (given, mark) =>
+    `${totalOf(question, given, mark)} of ${question.max}${mark.comment && `, “${mark.comment}”`}`;
+  const parts = [
+    element("b", {}, screen.conflict),
+    element("p", {}, `You gave ${described(seen, mine)}.`),
+  ];
   if (answer?.id === seen.id) {
-    const now = answer.isMarked || answer.isFlagged ? `${described(answer, draft)}, from ${draft.marker || "formgrader"}` : "no mark";
-    parts.push(element("p", {}, `It now has ${now}.`), button("", () => edit(mine), "Use mine"));
+    const now =
+      answer.isMarked || answer.isFlagged
+        ? `${described(answer, draft)}, from ${draft.marker || "formgrader"}`
+        : "no mark";
+    parts.push(
+      element("p", {}, `It now has ${now}.`),
+      button("", () => edit(mine), "Use mine"),
+    );
   } else {
-    parts.push(element("p", {}, answer ? "The new answer is below. You saw this one:" : "You saw this answer:"));
+    parts.push(
+      element(
+        "p",
+        {},
+        answer ? "The new answer is below. You saw this one:" : "You saw this answer:",
+      ),
+    );
     parts.push(element("div", { innerHTML: seen.answer.join("") }));
   }
   $("alert").replaceChildren(...parts);
@@ -195,10 +228,19 @@ function view(title, ...children) {
 
 async function list(title = "All answers", wanted = () => true) {
   const answers = (await ask("list")).answers.filter(wanted);
-  answers.sort((a, b) => b.isFlagged - a.isFlagged || (showsNames && a.label.localeCompare(b.label)));
+  answers.sort(
+    (a, b) => b.isFlagged - a.isFlagged || (showsNames && a.label.localeCompare(b.label)),
+  );
   const rows = answers.map((each) => {
-    const mark = each.isFlagged ? "flagged" : each.isMarked ? `${each.points} of ${question.max}` : "not marked";
-    const go = () => ($("viewer").close(), open({ answer: each.id }));
+    const mark = each.isFlagged
+      ? "flagged"
+      : each.isMarked
+        ? `${each.points} of ${question.max}`
+        : "not marked";
+    const go = () => {
+      $("viewer").close();
+      open({ answer: each.id });
+    };
     return button("listed", go, element("b", {}, `${each.label}: ${mark}. `), each.excerpt);
   });
   view(`${title} (${rows.length})`, ...rows);
@@ -207,13 +249,27 @@ async function list(title = "All answers", wanted = () => true) {
 async function notebook() {
   if (!answer) return;
   const { blocks } = await ask("notebook", { answer: answer.id });
-  view(`The notebook of ${answer.label}`, ...blocks.map((innerHTML) => element("div", { innerHTML })));
+  view(
+    `The notebook of ${answer.label}`,
+    ...blocks.map((innerHTML) => element("div", { innerHTML })),
+  );
 }
 
 async function means() {
-  const row = (tag, cells) => element("tr", {}, ...cells.map((text) => element(tag, {}, String(text))));
-  const rows = (await ask("means")).means.map((m) => row("td", [m.question, m.marker, m.count, m.mean.toFixed(2)]));
-  view("Markers' means", element("table", { className: "ruled" }, row("th", ["Question", "Marker", "Answers", "Mean"]), ...rows));
+  const row = (tag, cells) =>
+    element("tr", {}, ...cells.map((text) => element(tag, {}, String(text))));
+  const rows = (await ask("means")).means.map((m) =>
+    row("td", [m.question, m.marker, m.count, m.mean.toFixed(2)]),
+  );
+  view(
+    "Markers' means",
+    element(
+      "table",
+      { className: "ruled" },
+      row("th", ["Question", "Marker", "Answers", "Mean"]),
+      ...rows,
+    ),
+  );
 }
 
 async function toggleNames() {
@@ -236,12 +292,18 @@ function openEditor(item = null) {
 
 async function saveItem() {
   $("editor").close();
-  const seen = itemInEditor && { id: itemInEditor.id, points: itemInEditor.points, text: itemInEditor.text };
+  const seen = itemInEditor && {
+    id: itemInEditor.id,
+    points: itemInEditor.points,
+    text: itemInEditor.text,
+  };
   const sent = { seen, points: $("item-points").valueAsNumber, text: $("item-text").value };
   const reply = await ask("item", sent);
   showQuestion(reply.question);
   showDraft();
-  $("alert").textContent = reply.conflict ? `${reply.conflict} Yours was ${sent.points}: ${sent.text}` : "";
+  $("alert").textContent = reply.conflict
+    ? `${reply.conflict} Yours was ${sent.points}: ${sent.text}`
+    : "";
   if (reply.added && draft && !draft.items.includes(reply.added)) toggle({ id: reply.added });
 }
 
@@ -249,7 +311,8 @@ const ACTIONS = {
   next: saveAndNext,
   zero: () => answer && edit({ items: [], adjustment: -answer.start || 0 }),
   flag: () => draft && edit({ flagged: !draft.flagged }),
-  undo: async () => show(await (isChanged ? ask("open", { answer: answer.id }) : ask("undo")), "Undone"),
+  undo: async () =>
+    show(await (isChanged ? ask("open", { answer: answer.id }) : ask("undo")), "Undone"),
   add: () => openEditor(),
   list: () => list(),
   names: toggleNames,
@@ -274,21 +337,34 @@ const KEYS = {
   "-": adjust(-ADJUSTMENT_STEP),
 };
 
-for (const [id, action] of Object.entries(ACTIONS)) $(id)?.addEventListener("click", (event) => act(event, action));
+for (const [id, action] of Object.entries(ACTIONS))
+  $(id)?.addEventListener("click", (event) => act(event, action));
 
 document.addEventListener("keydown", (event) => {
   if ($("viewer").open || $("editor").open || event.altKey) return;
   const { key, target } = event;
   const isTyping = target.matches("input, textarea, select");
   const withControl = event.ctrlKey || event.metaKey;
-  if (isTyping && (key === "Escape" || (key === "Enter" && (withControl || target === $("adjustment"))))) {
+  if (
+    isTyping &&
+    (key === "Escape" || (key === "Enter" && (withControl || target === $("adjustment"))))
+  ) {
     target.blur();
     if (key === "Escape") return;
-  } else if (isTyping || withControl || event.repeat || (key === "Enter" && target.matches("button, a, summary"))) {
+  } else if (
+    isTyping ||
+    withControl ||
+    event.repeat ||
+    (key === "Enter" && target.matches("button, a, summary"))
+  ) {
     return;
   }
-  const digit = /^\d$/.test(key) ? key : /^Digit(\d)$/.exec(key in KEYS || event.shiftKey ? "" : event.code)?.[1];
-  const action = digit ? () => toggle(question.rubric[(Number(digit) + 9) % 10]) : KEYS[key.toLowerCase()];
+  const digit = /^\d$/.test(key)
+    ? key
+    : /^Digit(\d)$/.exec(key in KEYS || event.shiftKey ? "" : event.code)?.[1];
+  const action = digit
+    ? () => toggle(question.rubric[(Number(digit) + 9) % 10])
+    : KEYS[key.toLowerCase()];
   if (!action) return;
   event.preventDefault();
   later(action);
@@ -299,7 +375,9 @@ $("questions").addEventListener("change", ({ target }) => {
   target.blur();
   later(() => open({ question: chosen }));
 });
-$("adjustment").addEventListener("input", ({ target }) => edit({ adjustment: target.valueAsNumber || 0 }));
+$("adjustment").addEventListener("input", ({ target }) =>
+  edit({ adjustment: target.valueAsNumber || 0 }),
+);
 $("comment").addEventListener("input", async ({ target }) => {
   const text = target.value;
   edit({ comment: text });
@@ -311,7 +389,8 @@ $("item-form").addEventListener("submit", (event) => {
   later(saveItem);
 });
 // A dialog gives the focus back to the button that opened it, where Enter would press it again.
-for (const dialog of [$("viewer"), $("editor")]) dialog.addEventListener("close", () => $("work").focus());
+for (const dialog of [$("viewer"), $("editor")])
+  dialog.addEventListener("close", () => $("work").focus());
 window.addEventListener("beforeunload", (event) => isChanged && event.preventDefault());
 
 later(async () => show(await ask("open")));

@@ -1,6 +1,6 @@
 // The page's desk when a server holds the marks.
 
-const desk = {
+window.desk = {
   isLive: true,
 
   async ask(request, values) {
@@ -12,10 +12,13 @@ const desk = {
         body: JSON.stringify(values),
       });
     } catch {
-      throw new Error("The server does not answer. Your mark is still on this page; try again when it is back.");
+      throw new Error(
+        "The server does not answer. Your mark is still on this page; try again when it is back.",
+      );
     }
     const reply = await response.json().catch(() => ({}));
-    if (!response.ok) throw new Error(reply.error ?? `The server refused this (${response.status}).`);
+    if (!response.ok)
+      throw new Error(reply.error ?? `The server refused this (${response.status}).`);
     return reply;
   },
 };

@@ -54,6 +54,8 @@ def moving_threshold(events: ScoredEvents | None = None) -> LiveFigure:
 
     cut = live.moving(spread.axvline(0, **panels.THRESHOLD_LINE, label="threshold"))
     on_roc, on_pr = (live.line(ax, **panels.OPERATING_POINT, label="this rule") for ax in (roc, pr))
+    live.handle(cut, x="threshold")
+    live.handle(on_roc, along="threshold")
     live.legend()
 
     def update(threshold: float) -> str:

@@ -42,6 +42,8 @@ def rare_positives(events: ScoredEvents | None = None) -> LiveFigure:
     guessing, curve = live.line(pr, **GUIDE.line), live.line(pr, **FIT.line)
     cut = live.moving(spread.axvline(0, **panels.THRESHOLD_LINE))
     on_roc, on_pr = (live.line(ax, **panels.OPERATING_POINT, label="this rule") for ax in (roc, pr))
+    live.handle(cut, x="threshold")
+    live.handle(on_roc, along="threshold")
     live.legend()
 
     def update(percent: float, threshold: float) -> str:

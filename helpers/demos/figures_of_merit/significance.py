@@ -54,6 +54,8 @@ def significance(events: ScoredEvents | None = None) -> LiveFigure:
     curve = live.line(right, **FIT.line)
     cut = live.moving(left.axvline(0, **panels.THRESHOLD_LINE, label="threshold"))
     mark = live.line(right, **panels.OPERATING_POINT, label="this rule")
+    live.handle(cut, x="threshold")
+    live.handle(mark, x="threshold")
     live.legend()
 
     def update(threshold: float, amount: int, resample: bool) -> str:

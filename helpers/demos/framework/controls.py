@@ -1,35 +1,59 @@
-"""The controls that a demo can declare. Each describes itself and can build its widget."""
+"""The controls that a demo can declare. Each offers a list of values, its stops."""
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
-import ipywidgets as widgets
 import numpy as np
 
-_SLIDER_WIDTH = "440px"
+# Far more than a slider has pixels. A finer control takes longer steps.
+_MOST_STOPS = 2000
 
 
-def _look(label: str, width: str = _SLIDER_WIDTH) -> dict[str, Any]:
-    return {
-        "description": label,
-        "style": {"description_width": "initial"},
-        "layout": {"width": width},
-    }
+class _Control:
+    label: str
+    value: Any
+
+    def stops(self, stride: int = 1) -> list[Any]:
+        raise NotImplementedError
+
+    def recorded_stops(self, stride: int) -> list[Any]:
+        return self.stops(stride)
+
+    def extremes(self) -> list[Any]:
+        return self.stops()
+
+    def sample(self, rng: np.random.Generator) -> Any:
+        stops = self.stops()
+        return stops[int(rng.integers(len(stops)))]
+
+    def text(self, value: Any) -> str:
+        return str(value)
+
+    def describe(self, stops: Sequence[Any]) -> dict[str, Any]:
+        """For the player."""
+        texts = [self.text(value) for value in stops]
+        return {"label": self.label, "texts": texts, "opening": stops.index(self.value)}
 
 
 @dataclass(frozen=True)
-class _Range:
+class _Range(_Control):
     label: str
     low: float
     high: float
     value: float
+    step: float
+    # The values for the site to offer, in place of evenly spaced ones.
+    recorded: Sequence[float] = field(default=(), kw_only=True)
 
     def __post_init__(self) -> None:
         if not self.low < self.high:
             raise ValueError(f"{self.label}: low ({self.low}) must be below high ({self.high}).")
-        self.check(self.value)
+        if not self.step > 0:
+            raise ValueError(f"{self.label}: the step must be above 0, not {self.step}.")
+        for value in (self.value, *self.recorded):
+            self.check(value)
 
     def check(self, value: Any) -> None:
         # The slack admits an end of a log slider that has been through 10**log10(x).
@@ -40,8 +64,35 @@ class _Range:
     def extremes(self) -> list[Any]:
         return [self.low, self.high]
 
-    def text(self, value: Any) -> str:
-        return f"{value:.4g}"
+    def stops(self, stride: int = 1) -> list[Any]:
+        """The ends, the opening value, and every `stride`th step, chosen to be round numbers."""
+        last = self._steps_to(self.high)
+        stride = max(stride, math.ceil(last / _MOST_STOPS))
+        landmarks = {self._typed(value) for value in (self.low, self.high, self.value)}
+        taken = [self._steps_to(value) for value in landmarks]
+        steps = range(round(self._steps_to(self._origin)) % stride, int(last + 1e-9) + 1, stride)
+        apart = (k for k in steps if all(abs(k - other) > 0.3 for other in taken))
+        return sorted(landmarks | {self._typed(self._after(k)) for k in apart})
+
+    def recorded_stops(self, stride: int) -> list[Any]:
+        chosen = {self._typed(value) for value in (self.value, *self.recorded)}
+        return sorted(chosen) if self.recorded else self.stops(stride)
+
+    def describe(self, stops: Sequence[Any]) -> dict[str, Any]:
+        return super().describe(stops) | {"kind": "range", "values": list(stops)}
+
+    @property
+    def _origin(self) -> float:
+        return 0
+
+    def _steps_to(self, value: float) -> float:
+        return (value - self.low) / self.step
+
+    def _after(self, steps: int) -> float:
+        return round(self.low + self.step * steps, 12) + 0.0
+
+    def _typed(self, value: float) -> float:
+        return float(value)
 
 
 @dataclass(frozen=True)
@@ -50,20 +101,10 @@ class Slider(_Range):
 
     step: float = 0.01
 
-    def sample(self, rng: np.random.Generator) -> float:
-        steps = int((self.high - self.low) / self.step + 1e-9)
-        return round(self.low + self.step * int(rng.integers(steps + 1)), 12)
-
-    def widget(self) -> widgets.Widget:
-        decimals = len(f"{self.step:.10f}".rstrip("0").partition(".")[2])
-        return widgets.FloatSlider(
-            self.value,
-            min=self.low,
-            max=self.high,
-            step=self.step,
-            readout_format=f".{decimals}f",
-            **_look(self.label),
-        )
+    def text(self, value: Any) -> str:
+        """With the step's decimals, and more if the value needs them."""
+        decimals = max(len(f"{v:.8f}".rstrip("0").partition(".")[2]) for v in (self.step, value))
+        return f"{value:.{decimals}f}".replace("-", "−")
 
 
 @dataclass(frozen=True)
@@ -77,19 +118,18 @@ class LogSlider(_Range):
             raise ValueError(f"{self.label}: a log slider needs low > 0, not {self.low}.")
         super().__post_init__()
 
-    def sample(self, rng: np.random.Generator) -> float:
-        steps = int(math.log10(self.high / self.low) / self.step + 1e-9)
-        return self.low * 10 ** (self.step * int(rng.integers(steps + 1)))
+    def text(self, value: Any) -> str:
+        return f"{float(f'{value:.3g}'):g}"
 
-    def widget(self) -> widgets.Widget:
-        return widgets.FloatLogSlider(
-            self.value,
-            min=math.log10(self.low),
-            max=math.log10(self.high),
-            step=self.step,
-            readout_format=".3g",
-            **_look(self.label),
-        )
+    @property
+    def _origin(self) -> float:
+        return 1
+
+    def _steps_to(self, value: float) -> float:
+        return math.log10(value / self.low) / self.step
+
+    def _after(self, steps: int) -> float:
+        return float(f"{self.low * 10 ** (self.step * steps):.12g}")
 
 
 @dataclass(frozen=True)
@@ -103,38 +143,27 @@ class Integer(_Range):
         if not isinstance(value, int | np.integer):
             raise ValueError(f"{self.label} takes a whole number, not {value!r}.")
 
-    def sample(self, rng: np.random.Generator) -> int:
-        return int(self.low + self.step * rng.integers(int(self.high - self.low) // self.step + 1))
+    def stops(self, stride: int = 1) -> list[Any]:
+        """`high` is one only if the steps reach it, since a demo may know no other values."""
+        on_steps = (v for v in super().stops(stride) if (v - self.low) % self.step == 0)
+        return sorted({*on_steps, int(self.value)})
 
-    def text(self, value: Any) -> str:
-        return str(value)
-
-    def widget(self) -> widgets.Widget:
-        return widgets.IntSlider(
-            self.value, min=self.low, max=self.high, step=self.step, **_look(self.label)
-        )
+    def _typed(self, value: float) -> int:
+        return int(value)
 
 
 @dataclass(frozen=True)
 class Play(Integer):
-    """A position along a path, with buttons that play it at one step every `interval` ms."""
+    """A position along a path, with a button that plays it at one step every `interval` ms."""
 
     interval: int = 80
 
-    def player(self) -> widgets.Play:
-        return widgets.Play(
-            self.value,
-            min=self.low,
-            max=self.high,
-            step=self.step,
-            interval=self.interval,
-            show_repeat=False,
-            layout={"width": "auto"},
-        )
+    def describe(self, stops: Sequence[Any]) -> dict[str, Any]:
+        return super().describe(stops) | {"interval": self.interval / self.step}
 
 
 @dataclass(frozen=True)
-class Choice:
+class Choice(_Control):
     """One of a few words or numbers. It opens at `value`, or at the first option."""
 
     label: str
@@ -153,21 +182,15 @@ class Choice:
         if value not in self.options:
             raise ValueError(f"{self.label} is one of {list(self.options)}, not {value!r}.")
 
-    def extremes(self) -> list[Any]:
+    def stops(self, stride: int = 1) -> list[Any]:
         return list(self.options)
 
-    def sample(self, rng: np.random.Generator) -> Any:
-        return self.options[int(rng.integers(len(self.options)))]
-
-    def text(self, value: Any) -> str:
-        return str(value)
-
-    def widget(self) -> widgets.Widget:
-        return widgets.Dropdown(options=self.options, value=self.value, **_look(self.label, "auto"))
+    def describe(self, stops: Sequence[Any]) -> dict[str, Any]:
+        return super().describe(stops) | {"kind": "choice"}
 
 
 @dataclass(frozen=True)
-class Toggle:
+class Toggle(_Control):
     """A box to tick."""
 
     label: str
@@ -177,17 +200,14 @@ class Toggle:
         if not isinstance(value, bool):
             raise ValueError(f"{self.label} is True or False, not {value!r}.")
 
-    def extremes(self) -> list[Any]:
+    def stops(self, stride: int = 1) -> list[Any]:
         return [False, True]
-
-    def sample(self, rng: np.random.Generator) -> bool:
-        return bool(rng.integers(2))
 
     def text(self, value: Any) -> str:
         return "yes" if value else "no"
 
-    def widget(self) -> widgets.Widget:
-        return widgets.Checkbox(self.value, indent=False, **_look(self.label, "auto"))
+    def describe(self, stops: Sequence[Any]) -> dict[str, Any]:
+        return super().describe(stops) | {"kind": "toggle"}
 
 
 Control = Slider | LogSlider | Integer | Choice | Toggle

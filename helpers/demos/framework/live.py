@@ -1,12 +1,13 @@
 """The live figure that every demo is built on.
 
-What stands still is drawn once and kept as pixels. A frame restores those pixels, draws the few
-artists that move, and sends the result to an image widget.
+What stands still is drawn once, as a picture. The few artists that move are sent as geometry to a
+player in the browser, which draws them over that picture.
 """
 
 import io
-import itertools
-from collections.abc import Callable, Sequence
+import threading
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any, Self, TypeVar
 
 import numpy as np
@@ -22,10 +23,11 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from helpers.demos.framework.controls import Choice, Control, Toggle
-from helpers.demos.framework.lifetime import replace_earlier_run
-from helpers.demos.framework.panel import Panel
-from helpers.demos.framework.pictures import DPI, SCREEN_DPI, Bundle, as_html, picture_bundle
+from helpers.demos.framework.handles import Handle
+from helpers.demos.framework.layouts import add_legend
+from helpers.demos.framework.pictures import DPI, Bundle, as_html, picture_bundle
 from helpers.demos.framework.shading import Shading
+from helpers.demos.framework.showing import publish
 from helpers.demos.framework.style import LOSS_SHADES, style_figures
 
 AnArtist = TypeVar("AnArtist", bound=Artist)
@@ -58,18 +60,23 @@ class LiveFigure:
         self.controls: dict[str, Control] = {}
         self.values: dict[str, Any] = {}
         self.caption = ""
-        self._moving: list[Artist] = []
+        self.moving_artists: list[Artist] = []
+        self.handles: list[Handle] = []
+        self.scene_controls: Sequence[str] = ()
         self._update: Callable[..., str] | None = None
         self._arrange: Callable[..., object] | None = None
-        self._scene_controls: Sequence[str] = ()
         self._scene: tuple[Any, ...] | None = None
         self._backgrounds: dict[tuple[Any, ...], Any] = {}
-        self._panel: Panel | None = None
+        # The values that the artists stand at, with their caption. The player asks ahead.
+        self._pose: tuple[Mapping[str, Any], str] | None = None
+        # JupyterLab has the player answered on a thread of its own.
+        self._lock = threading.RLock()
+        self._widget: Any = None
 
     def moving(self, artist: AnArtist) -> AnArtist:
         """Have an artist that is already on a panel redrawn in every frame."""
         artist.set_animated(True)
-        self._moving.append(artist)
+        self.moving_artists.append(artist)
         return artist
 
     def line(self, ax: Axes, **style: Any) -> Line2D:
@@ -97,121 +104,132 @@ class LiveFigure:
 
     def legend(self, columns: int = 6) -> None:
         """One legend above the panels, where nothing moves over it, of all labelled artists."""
-        entries: dict[str, Artist] = {}
-        for ax in self.axes:
-            handles, labels = ax.get_legend_handles_labels()
-            entries.update(zip(labels, handles, strict=True))
-        legend = self.figure.legend(
-            list(entries.values()),
-            list(entries),
-            loc="outside upper center",
-            ncols=columns,
-            borderpad=0.2,
-        )
-        for handle in legend.findobj():
-            handle.set_animated(False)
+        add_legend(self.figure, columns)
+
+    def handle(
+        self, line: Line2D, *, x: str = "", y: str = "", along: str = "", point: int | None = None
+    ) -> None:
+        """Let a moving line be dragged by its middle, or by the point with the number `point`.
+
+        `x` and `y` name the controls that are its coordinates. `along` names one that carries it
+        along any other path.
+        """
+        moves = {way: name for way, name in {"x": x, "y": y, "along": along}.items() if name}
+        if not isinstance(line, Line2D) or line not in self.moving_artists:
+            raise ValueError("A handle is a moving line, such as one from live.line().")
+        if not moves or (along and len(moves) > 1):
+            raise ValueError("A handle takes x, y or both, or else along.")
+        self.handles.append(Handle(line, point, moves))
 
     def scenes(self, arrange: Callable[..., object], *names: str) -> None:
         """Let the named choices or toggles change what stands still: limits, labels, data.
 
-        `arrange` takes their values by name. Each combination is drawn once, by `start`.
+        `arrange` takes their values by name. Each combination is drawn when needed.
         """
-        self._arrange, self._scene_controls = arrange, names
+        self._arrange, self.scene_controls = arrange, names
 
     def start(self, update: Callable[..., str], /, **controls: Control) -> Self:
         """Draw the opening state. `update` takes the controls' values and returns the caption."""
         self._update, self.controls = update, controls
-        if not all(isinstance(controls.get(n), Choice | Toggle) for n in self._scene_controls):
+        if not all(isinstance(controls.get(n), Choice | Toggle) for n in self.scene_controls):
             raise ValueError("scenes() takes the names of Choice and Toggle controls only.")
-        self._moving.sort(key=Artist.get_zorder)
-        for artist in self._moving:
+        for name in (name for handle in self.handles for name in handle.moves.values()):
+            if name not in controls or isinstance(controls[name], Choice | Toggle):
+                raise ValueError(f"A handle moves a slider, and this demo has none named {name!r}.")
+        self.moving_artists.sort(key=Artist.get_zorder)
+        for artist in self.moving_artists:
             artist.set_in_layout(False)
-        scenes = itertools.product(*(controls[name].extremes() for name in self._scene_controls))
-        opening = tuple(controls[name].value for name in self._scene_controls)
-        for scene in sorted(scenes, key=lambda scene: scene != opening):
-            self._enter(scene)
-            self._canvas.draw()
-            self._backgrounds[scene] = self._canvas.copy_from_bbox(self.figure.bbox)
-            # From here on the panels hold still.
-            self.figure.set_layout_engine("none")
-            for ax in self.figure.axes:
-                ax.set_autoscale_on(False)
+        self._enter(self.opening)
+        self._restore_background()
+        # From here on the panels hold still.
+        self.figure.set_layout_engine("none")
+        for ax in self.figure.axes:
+            ax.set_autoscale_on(False)
         return self.reset()
 
     def set(self, /, **values: Any) -> Self:
         """Move controls, named as in `start`, and draw one frame."""
-        if self._update is None:
-            raise RuntimeError(_CLOSED if self.controls else "Call start() before set().")
-        for name, value in values.items():
-            if name not in self.controls:
-                raise ValueError(f"No control {name!r}; this demo has {list(self.controls)}.")
-            self.controls[name].check(value)
-        self.values = self.values | values
-        scene = tuple(self.values[name] for name in self._scene_controls)
-        self._enter(scene)
-        self.caption = self._update(**self.values)
-        self._canvas.restore_region(self._backgrounds[scene])
-        renderer = self._canvas.get_renderer()
-        for artist in self._moving:
-            artist.draw(renderer)
-        self._send()
+        self.follow(values)
+        if self._widget is not None:
+            self._widget.show(self.values)
         return self
 
     def reset(self) -> Self:
         """Go back to the opening state."""
-        return self.set(**{name: control.value for name, control in self.controls.items()})
+        return self.set(**self.opening)
+
+    @property
+    def opening(self) -> dict[str, Any]:
+        return {name: control.value for name, control in self.controls.items()}
 
     @property
     def pixels(self) -> NDArray[np.uint8]:
-        """A copy of the current picture, of shape (height, width, 3)."""
-        return np.array(self._image().convert("RGB"))
+        """The current picture as matplotlib draws it, of shape (height, width, 3)."""
+        with self.posed(self.values):
+            self._restore_background()
+            for artist in self.moving_artists:
+                artist.draw(self._canvas.get_renderer())
+            return np.array(self._canvas.buffer_rgba())[..., :3]
 
-    @property
-    def panel(self) -> Panel:
-        """The widgets. They are made on first use, so a demo that is never shown has none."""
-        if self._panel is None:
-            width = round(self.figure.get_figwidth() * SCREEN_DPI)
-            self._panel = Panel(self.controls, self.description, width, self.set, self.reset)
-            self._send()
-        return self._panel
+    def png(self) -> bytes:
+        Image.fromarray(self.pixels).save(file := io.BytesIO(), "PNG", compress_level=3)
+        return file.getvalue()
 
     def close(self) -> None:
-        """Free the widgets and the figure, which IPython's `Out` would otherwise keep for ever."""
-        if self._panel is not None:
-            self._panel.close()
-        if self._update is not None:
-            del self.figure, self._canvas
-        self._panel = self._update = self._arrange = None
-        self.axes, self._moving, self._backgrounds = [], [], {}
+        """Free the widget and the figure, which IPython's `Out` would otherwise keep for ever."""
+        with self._lock:
+            if self._widget is not None:
+                self._widget.close()
+            if self._update is not None:
+                del self.figure, self._canvas
+            self._widget = self._update = self._arrange = None
+            self.axes, self.moving_artists, self.handles, self._backgrounds = [], [], [], {}
 
-    def _enter(self, scene: tuple[Any, ...]) -> None:
-        if scene != self._scene and self._arrange is not None:
-            self._arrange(**dict(zip(self._scene_controls, scene, strict=True)))
-            for ax in self.figure.axes:
-                ax.apply_aspect()
-        self._scene = scene
+    # The rest serves the player and the notebook, and a demo needs none of it.
 
-    def _image(self) -> Image.Image:
-        frame = self._canvas.buffer_rgba()
-        height, width, _ = frame.shape
-        return Image.frombuffer("RGBX", (width, height), frame, "raw", "RGBX", 0, 1)
-
-    def _send(self) -> None:
-        if self._panel is not None:
-            jpeg = io.BytesIO()
-            # Without subsampling, thin coloured lines keep their colour.
-            self._image().save(jpeg, "JPEG", quality=88, subsampling=0)
-            self._panel.show(self.values, jpeg.getvalue(), self.caption)
-
-    def __repr__(self) -> str:
-        return f"LiveFigure({self.description!r})"
-
-    def _repr_mimebundle_(self, **_: Any) -> Bundle:
+    @property
+    def update(self) -> Callable[..., str]:
         if self._update is None:
-            return {"text/plain": _CLOSED if self.controls else repr(self)}, {}
-        replace_earlier_run(self)
-        png = io.BytesIO()
-        self._image().convert("RGB").save(png, "PNG", compress_level=3)
+            raise RuntimeError(_CLOSED if self.controls else "Call start() before set().")
+        return self._update
+
+    @property
+    def widget(self) -> Any:
+        """Made on first use, so a demo that is never shown has none."""
+        from helpers.demos.framework.widgets import PlayerWidget
+
+        self._widget = self._widget or PlayerWidget(self)
+        return self._widget
+
+    def follow(self, values: Mapping[str, Any]) -> Self:
+        """Take these values, without moving the player's controls."""
+        for name, value in values.items():
+            if name not in self.controls:
+                raise ValueError(f"No control {name!r}; this demo has {list(self.controls)}.")
+            self.controls[name].check(value)
+        self._pose, values = None, {**self.values, **values}
+        with self.posed(values) as caption:
+            self.values, self.caption = dict(values), caption
+        return self
+
+    @contextmanager
+    def posed(self, values: Mapping[str, Any]) -> Iterator[str]:
+        """Hold the artists at these values, and give their caption. `self.values` stays."""
+        with self._lock:
+            update, pose = self.update, self._pose
+            if pose is None or pose[0] != values:
+                self._pose = None
+                self._enter(values)
+                self._pose = pose = values, update(**values)
+            yield pose[1]
+
+    def still_picture(self) -> Image.Image:
+        """What stands still in the scene that is posed."""
+        self._restore_background()
+        return Image.fromarray(np.asarray(self._canvas.buffer_rgba())).convert("RGB")
+
+    def still_version(self) -> Bundle:
+        """What a reader without a kernel sees."""
         settings = "; ".join(
             f"{control.label}: {control.text(self.values[name])}"
             for name, control in self.controls.items()
@@ -220,6 +238,27 @@ class LiveFigure:
             f"<p>{as_html(self.caption)}</p>"
             f"<p><small>{as_html(settings)}. Run the notebook to move the controls.</small></p>"
         )
-        inches = self.figure.get_figwidth()
-        data, metadata = picture_bundle(png.getvalue(), inches, self.description, below)
-        return self.panel.box._repr_mimebundle_() | data, metadata
+        return picture_bundle(self.png(), self.figure.get_figwidth(), self.description, below)
+
+    def _enter(self, values: Mapping[str, Any]) -> None:
+        scene = tuple(values[name] for name in self.scene_controls)
+        if scene != self._scene and self._arrange is not None:
+            self._arrange(**{name: values[name] for name in self.scene_controls})
+            for ax in self.figure.axes:
+                ax.apply_aspect()
+        self._scene = scene
+
+    def _restore_background(self) -> None:
+        if (scene := self._scene or ()) not in self._backgrounds:
+            self._canvas.draw()
+            self._backgrounds[scene] = self._canvas.copy_from_bbox(self.figure.bbox)
+        self._canvas.restore_region(self._backgrounds[scene])
+
+    def __repr__(self) -> str:
+        return f"LiveFigure({self.description!r})"
+
+    def _ipython_display_(self) -> None:
+        if self._update is None:
+            print(_CLOSED if self.controls else repr(self))
+        else:
+            publish(self, self.still_version())

@@ -21,6 +21,10 @@ def as_html(text: str) -> str:
     return re.sub(r"\*\*(.+?)\*\*", r"<b>\1</b>", html.escape(text)).replace("\n", "<br>")
 
 
+def data_address(kind: str, content: bytes) -> str:
+    return f"data:{kind};base64,{base64.b64encode(content).decode()}"
+
+
 def picture_bundle(png: bytes, inches: float, description: str, below: str = "") -> Bundle:
     """Jupyter's display data and metadata for a picture `inches` wide, with HTML `below` it."""
     encoded = base64.b64encode(png).decode()

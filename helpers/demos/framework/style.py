@@ -1,7 +1,6 @@
 """The colours and type sizes of every figure in the course, live or static."""
 
 from dataclasses import dataclass
-from importlib.resources import files
 from typing import Any
 
 import matplotlib as mpl
@@ -9,6 +8,8 @@ from cycler import cycler
 from IPython import get_ipython
 from IPython.display import display
 from matplotlib.colors import LinearSegmentedColormap
+
+from helpers.demos.framework.scripts import as_script, player_file
 
 
 @dataclass(frozen=True)
@@ -104,8 +105,5 @@ def use_course_style() -> None:
     """Give the course's look to every figure from now on, and in a notebook to its slides."""
     style_figures()
     if hasattr(get_ipython(), "kernel"):
-        css, script = (
-            (files("helpers.demos.framework") / name).read_text(encoding="utf-8")
-            for name in ("page.css", "page.js")
-        )
+        css, script = player_file("notebook.css"), as_script("deck.js")
         display({"text/html": f"<style>{css}</style><script>{script}</script>"}, raw=True)

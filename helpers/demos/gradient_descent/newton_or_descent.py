@@ -42,6 +42,7 @@ def newton_or_descent() -> LiveFigure:
     maps = {name: shade_loss(left, problems[name].values, best[name]) for name in problems}
     descent_trace = Trace(live, FIT, "gradient descent, step 1/L")
     newton_trace = Trace(live, SERIES[2], "Newton's method")
+    live.handle(newton_trace.path, point=0, along="distance")
     live.legend()
 
     def arrange(loss: str) -> None:

@@ -1,5 +1,7 @@
 """Gradient descent on a surface with three minima, where the start decides the end."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from helpers._arguments import Array
@@ -76,14 +78,19 @@ def starting_point() -> LiveFigure:
     right.axhline(float(height(best)), **TRUTH.line, linewidth=1.5, label="least loss")
     right.set(xlim=(0, STEPS + 2), ylim=(0, 6), xlabel="step number k", ylabel="loss")
     trace = Trace(live, FIT, "gradient descent")
+    live.handle(trace.path, point=0, x="w1", y="w2")
     live.legend()
 
     def arrange(colour: bool) -> None:
         shades.set_visible(not colour)
         basins.set_visible(colour)
 
+    @lru_cache(maxsize=1)
+    def run(w1: float, w2: float) -> Array:
+        return gradient_descent(SURFACE, [w1, w2], STEP, STEPS, tol=0, keep_path=True).path
+
     def update(w1: float, w2: float, k: int, colour: bool) -> str:
-        path = gradient_descent(SURFACE, [w1, w2], STEP, STEPS, tol=0, keep_path=True).path
+        path = run(w1, w2)
         losses = height(path)
         trace.show(path[: k + 1], np.arange(k + 1), losses[: k + 1])
         name = min(places, key=lambda name: float(np.linalg.norm(places[name] - path[-1])))
@@ -97,6 +104,8 @@ def starting_point() -> LiveFigure:
         update,
         w1=Slider("starting w₁", -1.7, 1.7, value=-0.1, step=0.05),
         w2=Slider("starting w₂", -1.6, 1.6, value=1.5, step=0.05),
-        k=Play("step number", 0, STEPS, value=STEPS),
+        k=Play(
+            "step number", 0, STEPS, value=STEPS, recorded=(0, 1, 2, 4, 6, 10, 15, 20, 30, 45, 70)
+        ),
         colour=Toggle("colour each start by where it ends"),
     )

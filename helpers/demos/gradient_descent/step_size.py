@@ -14,6 +14,7 @@ from helpers.demos.shared.descent_panels import (
 from helpers.solvers import gradient_descent
 
 STEPS = 50
+RECORDED_STEPS = (*range(12), *range(12, 24, 2), *range(25, STEPS, 5))
 
 
 def verdict(step: float) -> str:
@@ -43,6 +44,7 @@ def step_size() -> LiveFigure:
     surface = live.shading(left, 0, 3.6, LOSS_SHADES)
     trace = Trace(live, FIT, "gradient descent")
     level = live.line(right, **GUIDE.line, label="gap at the start")
+    live.handle(trace.path, point=1, along="step")
     live.legend()
 
     def update(step: float, condition: float, k: int) -> str:
@@ -61,5 +63,5 @@ def step_size() -> LiveFigure:
         update,
         step=Slider("step size η", 0.05, 2.2, value=1.8, step=0.05),
         condition=LogSlider("condition number κ", 1, 100, value=20),
-        k=Play("step number", 0, STEPS, value=STEPS, interval=150),
+        k=Play("step number", 0, STEPS, value=STEPS, interval=150, recorded=RECORDED_STEPS),
     )

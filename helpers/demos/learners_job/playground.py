@@ -34,6 +34,7 @@ POINTS, FOLDS, MOST_DEGREE = 100, 5, 5
 LOSSES = {loss.name: loss for loss in (logistic_loss, hinge_loss, quadratic_loss)}
 PENALTIES = {"L2": L2, "L1": L1}
 AXIS = np.linspace(-3.6, 3.6, 61)
+RECORDED_LAMS = [10 ** (-half / 2) for half in range(11)]
 
 
 def data_sets() -> dict[str, Dataset]:
@@ -151,7 +152,7 @@ def playground() -> LiveFigure:
     return live.start(
         update,
         degree=Integer("degree of the polynomial", 1, MOST_DEGREE, value=3),
-        lam=LogSlider("penalty strength λ", 1e-5, 1, value=1e-3, step=0.1),
+        lam=LogSlider("penalty strength λ", 1e-5, 1, value=1e-3, step=0.1, recorded=RECORDED_LAMS),
         data=Choice("data", list(designs)),
         loss=Choice("loss", list(LOSSES)),
         penalty=Choice("penalty", list(PENALTIES)),

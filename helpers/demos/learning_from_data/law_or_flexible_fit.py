@@ -50,6 +50,8 @@ def law_or_flexible_fit() -> LiveFigure:
     law = [live.line(ax, **FIT.line, label="law (degree 2)") for ax in live.axes]
     flexible = [live.line(ax, **SERIES[2].line, label="flexible fit") for ax in live.axes]
     truth = live.line(left, **TRUTH.line, linewidth=1.5, label="truth")
+    edge = live.line(left, **GUIDE.points)
+    live.handle(edge, x="until")
     live.legend()
 
     def update(degree: int, until: float, drop: int, drag: bool) -> str:
@@ -57,6 +59,7 @@ def law_or_flexible_fit() -> LiveFigure:
         height, exact = true_height(t, drag) + errors[drop - 1], true_height(times, drag)
         readings.set_data(t, height)
         truth.set_data(times, exact)
+        edge.set_data([until], [40])
         for shade, ax in zip(watched, live.axes, strict=True):
             shade.set_xy(band([0, until], *ax.get_ylim()))
         seen, everywhere = (polynomial_features(x, max(degree, 2)) for x in (t, times))
@@ -78,6 +81,6 @@ def law_or_flexible_fit() -> LiveFigure:
         update,
         degree=Integer("degree of the flexible fit", 1, 10, value=7),
         until=Slider("readings end at (s)", 1.5, END, value=3, step=0.1),
-        drop=Integer("drop number", 1, len(errors), value=1),
+        drop=Integer("drop number", 1, len(errors), value=1, recorded=range(1, 5)),
         drag=Toggle("air resistance"),
     )

@@ -63,6 +63,6 @@ def measure_gravity() -> LiveFigure:
     return live.start(
         update,
         noise=Slider("noise (m)", 0, 3, value=2, step=0.1),
-        n=Integer("readings", 3, MOST_READINGS, value=20),
-        drop=Integer("drop number", 1, 50, value=1),
+        n=Integer("readings", 3, MOST_READINGS, value=20, recorded=(3, 5, 10, 40, 80, 120, 200)),
+        drop=Integer("drop number", 1, 50, value=1, recorded=range(1, 13)),
     )

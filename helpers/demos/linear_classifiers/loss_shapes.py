@@ -42,6 +42,7 @@ def loss_shapes() -> LiveFigure:
     lines = [live.line(ax, **FIT.line, linewidth=3, label="chosen loss") for ax in live.axes]
     tangent = live.line(left, color=SERIES[2].colour, linewidth=1.5, label="tangent")
     marks = [live.line(ax, **DATA.points, markersize=10, label="the example") for ax in live.axes]
+    live.handle(marks[1], x="prediction")
     live.legend()
 
     def update(name: str, label: str, prediction: float) -> str:

@@ -1,5 +1,7 @@
 """How far one stray point moves the boundary under each loss."""
 
+from functools import lru_cache
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import ndtr
@@ -77,10 +79,15 @@ def one_stray_point() -> LiveFigure:
     live.line(right, color="black", linestyle="none", marker="|", markersize=24).set_data(
         clean_errors, rows
     )
+    live.handle(stray, x="x1", y="x2")
     live.legend()
 
+    @lru_cache(maxsize=1)
+    def fits_with(x1: float, x2: float) -> dict[str, Array]:
+        return fit(np.vstack([X, [x1, x2]]), np.append(y, -1))
+
     def update(name: str, x1: float, x2: float) -> str:
-        fits = fit(np.vstack([X, [x1, x2]]), np.append(y, -1))
+        fits = fits_with(x1, x2)
         percent = {name: 100 * true_error(w) for name, w in fits.items()}
         heights = np.array([percent[name] for name in compared])
         errors.set_xy(bars(rows, heights, 0.6)[:, ::-1])

@@ -55,6 +55,7 @@ def svm_margin() -> LiveFigure:
     ring = {"marker": "o", "markersize": 12, "markerfacecolor": "none", "linestyle": "none"}
     rings = live.line(left, color="black", **ring, label="support vector")
     mark = live.line(right, **FIT.points, markersize=10)
+    live.handle(mark, x="lam")
     live.legend()
 
     def arrange(classes: str) -> None:

@@ -17,6 +17,8 @@ from helpers.demos import (
 from helpers.metrics import mse
 from helpers.solvers import fit_line
 
+GRIPS = np.array([2.0, 34.0])  # The temperatures at which the line can be held.
+
 
 def fit_by_hand() -> LiveFigure:
     """Twenty hours of the power plant, with sliders for a line's slope and intercept."""
@@ -53,12 +55,17 @@ def fit_by_hand() -> LiveFigure:
     best_point = live.line(right, **TRUTH.points, markersize=12)
     best_line.set_data(ends, best_intercept + best_slope * ends)
     best_point.set_data([best_slope], [best_intercept])
+    grips = live.line(left, **FIT.points)
+    live.handle(grips, point=0, along="intercept")
+    live.handle(grips, point=1, along="slope")
+    live.handle(here, x="slope", y="intercept")
     live.legend()
 
     def update(slope: float, intercept: float, reveal: bool) -> str:
         predicted = intercept + slope * x
         residuals.set_data(segments(x, y, x, predicted))
         line.set_data(ends, intercept + slope * ends)
+        grips.set_data(GRIPS, intercept + slope * GRIPS)
         here.set_data([slope], [intercept])
         best_line.set_visible(reveal)
         best_point.set_visible(reveal)

@@ -55,6 +55,7 @@ def move_an_outlier() -> LiveFigure:
     traces = [live.line(right, **role.line) for role in losses.values()]
     marks = [live.line(right, **role.points, markersize=9) for role in losses.values()]
     fault = live.line(left, **SERIES[1].points | {"marker": "X"}, markersize=12, label="fault")
+    live.handle(fault, x="temperature", y="reading")
     live.legend()
 
     @lru_cache

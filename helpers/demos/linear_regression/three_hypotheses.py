@@ -83,7 +83,10 @@ def three_hypotheses() -> LiveFigure:
     live.axes[0].set_ylabel("height (cm)")
     live.axes[0].plot([], [], ".", color=GUIDE.colour, label=f"means, {people.label}")
     live.axes[0].text(90.5, 85, "no data", rotation=90, ha="center", color="0.35")
-    probes = [live.moving(ax.axvline(0, **GUIDE.line, linewidth=1.5)) for ax in live.axes]
+    probes = [
+        live.moving(ax.axvline(0, ymin=0.12, **GUIDE.line, linewidth=1.5)) for ax in live.axes
+    ]
+    live.handle(probes[1], x="age", point=0)
     live.legend()
 
     def update(degree: int, units: int, age: int) -> str:

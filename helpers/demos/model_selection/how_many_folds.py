@@ -63,6 +63,7 @@ def how_many_folds() -> LiveFigure:
     (spread_curve,) = middle.plot([], [], **SERIES[1].line, label="spread (standard deviation)")
     marks = live.line(middle, **FIT.points, markersize=9)
     cost_mark = live.line(right, **FIT.points, markersize=9)
+    live.handle(marks, point=1, x="k")
     live.legend()
 
     def arrange(learner: str) -> None:

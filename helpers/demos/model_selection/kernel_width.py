@@ -53,6 +53,7 @@ def kernel_width() -> LiveFigure:
     (held_out,) = right.plot([], [], **VALIDATION.line, label=f"validation ({HELD_OUT} points)")
     cursor = live.line(right, color=GUIDE.colour, linewidth=1)
     marks = live.line(right, **FIT.points, markersize=9)
+    live.handle(marks, point=0, x="width")
     live.legend()
 
     def arrange(size: str) -> None:

@@ -50,6 +50,7 @@ def growing_degree() -> LiveFigure:
     training = live.line(right, **TRAINING.joined, markersize=4, label="training")
     test = live.line(right, **TEST.joined, markersize=4, label="test")
     chosen = live.line(right, **FIT.points, markersize=9)
+    live.handle(chosen, point=0, x="degree")
     live.legend()
 
     @lru_cache
@@ -78,14 +79,18 @@ def growing_degree() -> LiveFigure:
         else:
             seen_text = number(seen)
             remark = f"The test error is least at degree {errors[1].argmin()}."
-            if not np.array_equal(shown, errors):
-                remark += " Errors beyond the axis are drawn at its edge."
+        if not np.array_equal(shown, errors):
+            remark += " Errors beyond the axis are drawn at its edge."
         return f"Training error **{seen_text}**, test error **{number(unseen)}**. {remark}"
 
     return live.start(
         update,
         degree=Integer("degree", 0, HIGHEST_DEGREE, value=15),
-        n=Integer("training points", 10, 200, value=30, step=5),
-        noise=Slider("noise level σ", 0.02, 0.5, value=0.1, step=0.02),
-        sample=Integer("sample number", 0, 20, value=0),
+        n=Integer(
+            "training points", 10, 200, value=30, step=5, recorded=(10, 15, 20, 50, 100, 200)
+        ),
+        noise=Slider(
+            "noise level σ", 0.02, 0.5, value=0.1, step=0.02, recorded=(0.02, 0.06, 0.2, 0.3, 0.5)
+        ),
+        sample=Integer("sample number", 0, 20, value=0, recorded=range(4)),
     )

@@ -63,6 +63,7 @@ def learning_curves() -> LiveFigure:
     test = live.line(left, **TEST.joined, markersize=5, label="test")
     yours = live.line(right, **FIT.line, label="your degree")
     best = live.line(right, color="black", marker="*", linewidth=1, label="best degree")
+    live.handle(yours, y="degree")
     live.legend()
 
     def update(degree: int, noise: float) -> str:

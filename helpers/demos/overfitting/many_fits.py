@@ -48,6 +48,7 @@ def many_fits() -> LiveFigure:
     floor = live.line(right, **GUIDE.line, label="noise")
     total_curve = live.line(right, **TEST.line, label="sum")
     cursor = live.line(right, color=GUIDE.colour, linewidth=1)
+    live.handle(cursor, x="degree")
     live.legend(columns=7)
 
     @lru_cache
@@ -87,6 +88,15 @@ def many_fits() -> LiveFigure:
     return live.start(
         update,
         degree=Integer("degree", 0, HIGHEST_DEGREE, value=12),
-        n=Integer("training points", 20, MOST_POINTS, value=30, step=5),
-        noise=Slider("noise level σ", 0.02, 0.5, value=0.1, step=0.02),
+        n=Integer(
+            "training points", 20, MOST_POINTS, value=30, step=5, recorded=(20, 40, 60, 100, 200)
+        ),
+        noise=Slider(
+            "noise level σ",
+            0.02,
+            0.5,
+            value=0.1,
+            step=0.02,
+            recorded=(0.02, 0.06, 0.2, 0.3, 0.4, 0.5),
+        ),
     )

@@ -47,6 +47,7 @@ def coefficient_paths() -> LiveFigure:
     cursor = live.line(left, color="black", linewidth=1)
     weights = live.area(right, **FIT.area)
     dropped = live.line(right, color="black", linestyle="none", marker="x", label="exactly 0")
+    live.handle(cursor, x="lam", point=0)
     live.legend(columns=8)
 
     @lru_cache
@@ -58,7 +59,7 @@ def coefficient_paths() -> LiveFigure:
         for line, column in zip(paths, named, strict=True):
             line.set_data(LAMS, W[:, column])
         others.set_data(curves(LAMS, np.delete(W, named, axis=1).T))
-        cursor.set_data([LAMS[row]] * 2, [-1, 1])
+        cursor.set_data([LAMS[row]] * 2, [-0.42, 1])
         weights.set_xy(bars(places, W[row]))
         zeros = places[W[row] == 0]
         dropped.set_data(zeros, np.zeros(len(zeros)))

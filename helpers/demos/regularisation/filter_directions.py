@@ -34,6 +34,7 @@ def filter_directions() -> LiveFigure:
     gains = live.line(left, **FIT.points)
     knee = live.line(left, **GUIDE.line, label="s = √α")
     shares = live.area(right, **FIT.area)
+    live.handle(knee, along="lam")
     live.legend()
 
     def update(lam: float) -> str:
@@ -45,8 +46,9 @@ def filter_directions() -> LiveFigure:
         shares.set_xy(bars(POWERS, s * filtered))
         return (
             f"With α = nλ = {alpha:.2g}, the shares add up to **{s @ filtered:.1f}** of 15 "
-            f"directions. The largest gain is **{filtered.max():.2g}**, against {1 / s[-1]:.2g} "
-            "for least squares."
+            f"directions. The gain peaks at **{1 / (2 * np.sqrt(alpha)):.2g}**. Of the 15 "
+            f"directions none gains more than {filtered.max():.2g}, against {1 / s[-1]:.2g} for "
+            "least squares."
         )
 
     return live.start(update, lam=strength_slider())

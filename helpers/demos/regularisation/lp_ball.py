@@ -60,6 +60,9 @@ def lp_ball() -> LiveFigure:
     first = live.line(right, **SERIES[0].line, label="w₁")
     second = live.line(right, **SERIES[1].line, label="w₂")
     marks = live.line(right, **FIT.points, markersize=8)
+    corner = live.line(left, **SERIES[2].points)
+    live.handle(corner, y="budget")
+    live.handle(free, along="angle")
     live.legend()
 
     def update(p: float, budget: float, angle: float) -> str:
@@ -70,6 +73,7 @@ def lp_ball() -> LiveFigure:
         ball.set_xy(budget * unit_sphere(p)[::4])
         contours.set_data(curves(rings[..., 0], rings[..., 1]))
         touching.set_data((centre + np.sqrt((w - centre) @ GRAM @ (w - centre)) * ellipse).T)
+        corner.set_data([0], [budget])
         free.set_data(centre[:, None])
         best.set_data(w[:, None])
         first.set_data(BUDGETS, path[:, 0])
@@ -84,11 +88,13 @@ def lp_ball() -> LiveFigure:
             remark = "The contour touches a side of the ball, so both features are used."
         else:
             remark = "The contour touches a corner, so **one weight is exactly 0**."
-        return f"The best weights are **({w[0]:.2f}, {w[1]:.2f})**. {remark}"
+        # On a smooth ball a weight is never 0, though the search may be too coarse to show it.
+        w1, w2 = ("almost 0" if v < 0.005 and (p > 1 or v > 0) else f"{v:.2f}" for v in w)
+        return f"The best weights are **({w1}, {w2})**. {remark}"
 
     return live.start(
         update,
-        p=Slider("exponent p", 0.5, 6, value=1, step=0.1),
+        p=Slider("exponent p", 0.5, 6, value=1, step=0.1, recorded=(0.5, 0.7, 1.2, 1.5, 2, 3, 6)),
         budget=Slider("budget C", 0.2, 3, value=1, step=0.05),
         angle=Slider("direction of the star (°)", 5, 85, value=20, step=1),
     )

@@ -45,7 +45,7 @@ def tame_the_polynomial() -> LiveFigure:
     middle.set(yticks=[1e-4, 1, 1e4, 1e8])
     right.loglog(LAMS, training, **TRAINING.line, label="training")
     right.loglog(LAMS, test, **TEST.line, label="test")
-    right.set(xlim=(WEAKEST / 5, STRONGEST * 5), xticks=[1e-24, 1e-16, 1e-8, 1], ylim=(4e-3, 20))
+    right.set(xlim=(WEAKEST / 5, STRONGEST * 5), xticks=[1e-24, 1e-12, 1], ylim=(4e-3, 20))
     right.set(xlabel="penalty strength λ", ylabel="mean squared error")
     for ax in (middle, right):
         ax.minorticks_off()
@@ -53,6 +53,7 @@ def tame_the_polynomial() -> LiveFigure:
     curve = live.line(left, **FIT.line, label="ridge")
     weights = live.area(middle, **FIT.area)
     marks = live.line(right, **FIT.points, markersize=9)
+    live.handle(marks, point=1, x="lam")
     live.legend()
 
     def update(lam: float) -> str:

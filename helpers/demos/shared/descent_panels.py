@@ -50,16 +50,16 @@ class Trace:
     def __init__(self, live: LiveFigure, role: Role, label: str, **style: Any) -> None:
         on_map, self._gap_panel = live.axes
         style = role.line | {"linewidth": 1.6} | style
-        self._path = live.line(on_map, **{"marker": role.marker, "markersize": 4} | style)
+        self.path = live.line(on_map, **{"marker": role.marker, "markersize": 4} | style)
         self._head = live.line(on_map, **role.points, markersize=9, markeredgecolor="white")
         self._curve = live.line(self._gap_panel, **style)
         self._tip = live.line(self._gap_panel, **role.points)
-        self._path.set_label(label)
+        self.path.set_label(label)
 
     def show(self, path: Array, cost: ArrayLike, gap: Array) -> None:
         """`path` (k, 2) holds the iterates so far, and `cost` and `gap` (k,) go with them."""
         gone = np.flatnonzero(np.abs(path).max(axis=1) > FAR)
-        self._path.set_data(path[: gone[0] + 1].T if len(gone) else path.T)
+        self.path.set_data(path[: gone[0] + 1].T if len(gone) else path.T)
         self._head.set_data(path[-1:].T.clip(-FAR, FAR))
         show_gap(self._curve, self._gap_panel, cost, gap)
         show_gap(self._tip, self._gap_panel, np.asarray(cost)[-1:], gap[-1:])

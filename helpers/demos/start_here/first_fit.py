@@ -6,6 +6,7 @@ from helpers.demos import DATA, FIT, TRUTH, Integer, LiveFigure, Slider
 from helpers.solvers import fit_line
 
 MOST_EXAMPLES = 300
+RECORDED_SIZES = (3, 4, 5, 6, 10, 12, 16, 20, 25, 32, 40, 50, 64, 80, 100, 128, 160, 200, 300)
 
 
 def first_fit() -> LiveFigure:
@@ -38,7 +39,7 @@ def first_fit() -> LiveFigure:
 
     return live.start(
         update,
-        n=Integer("number of examples", 3, MOST_EXAMPLES, value=8),
+        n=Integer("number of examples", 3, MOST_EXAMPLES, value=8, recorded=RECORDED_SIZES),
         noise=Slider("noise", 0, 1.5, value=0.8, step=0.05),
-        sample=Integer("which sample", 1, 20, value=5),
+        sample=Integer("which sample", 1, 20, value=5, recorded=range(1, 7)),
     )

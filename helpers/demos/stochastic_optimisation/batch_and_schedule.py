@@ -65,7 +65,7 @@ def batch_and_schedule() -> LiveFigure:
     return live.start(
         update,
         first=LogSlider("first step size", 0.01, 0.25, value=0.1),
-        batch=Integer("batch size", 1, LARGEST_BATCH, value=1),
+        batch=Integer("batch size", 1, LARGEST_BATCH, value=1, recorded=(2, 4, 8, 16, 32, 64)),
         k=Play("update number", 0, UPDATES, value=UPDATES, step=2),
         schedule=Choice("schedule", list(SHRINKAGE)),
     )

@@ -1,7 +1,10 @@
 """Gradient descent with and without momentum, in a narrow valley."""
 
+from functools import lru_cache
+
 import numpy as np
 
+from helpers._arguments import Array
 from helpers.demos import FIT, SERIES, LiveFigure, Play, Slider
 from helpers.demos.shared.bowl import LIMITS, START, bowl, bowl_values
 from helpers.demos.shared.descent_panels import Trace, gap_panel, map_panel, shade_loss, size_of
@@ -40,10 +43,14 @@ def heavy_ball() -> LiveFigure:
     valley = bowl(CONDITION)
     live.legend()
 
+    @lru_cache(maxsize=2)
+    def run(step: float, beta: float) -> Array:
+        return momentum(valley, START, step, beta, STEPS, tol=0, keep_path=True).path
+
     def update(beta: float, step: float, k: int) -> str:
         shown = []
         for trace, kept in [(plain, 0.0), (ball, beta)]:
-            path = momentum(valley, START, step, kept, k, tol=0, keep_path=True).path
+            path = run(step, kept)[: k + 1]
             gap = bowl_values(path, CONDITION)
             trace.show(path, np.arange(len(path)), gap)
             shown.append(size_of(gap[-1]))
@@ -56,6 +63,13 @@ def heavy_ball() -> LiveFigure:
     return live.start(
         update,
         beta=Slider("momentum β", 0, 0.98, value=0.7, step=0.02),
-        step=Slider("step size η", 0.1, 3, value=1, step=0.05),
+        step=Slider(
+            "step size η",
+            0.1,
+            3,
+            value=1,
+            step=0.05,
+            recorded=(0.1, 0.25, 0.5, 1.5, 1.9, 2, 2.5, 3),
+        ),
         k=Play("step number", 0, STEPS, value=STEPS, interval=100),
     )

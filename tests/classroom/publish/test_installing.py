@@ -1,10 +1,8 @@
 """New environments outside the checkout: a wheel, a git URL, a handout and a Gradescope bundle."""
 
 import json
-import os
 import random
 import shutil
-import subprocess
 import sys
 import zipfile
 
@@ -12,25 +10,9 @@ import pytest
 
 from classroom.course.notebooks import notebook_bytes, read_notebook
 from tests.classroom.courses import grade, marks_of, run, submit
+from tests.classroom.publish.environments import call, execute
 
 pytestmark = pytest.mark.slow
-
-
-def call(folder, *command):
-    """As from a new terminal, in which the checkout's environment is not active."""
-    path = [part for part in os.environ["PATH"].split(os.pathsep) if sys.prefix not in part]
-    environment = os.environ | {"PATH": os.pathsep.join(path), "PIP_COMPILE": "false"}
-    environment["TMPDIR"] = str(folder)
-    done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
-
-
-def execute(programs, notebook):
-    call(notebook.parent, programs / "jupyter", "execute", "--inplace", notebook)
-    return [
-        output for cell in read_notebook(notebook)["cells"] for output in cell.get("outputs", [])
-    ]
 
 
 @pytest.mark.parametrize("origin", ["wheel", "git"])

@@ -1,0 +1,1 @@
+"""`mlcourse site`: the notebooks as pages that need no server or network."""

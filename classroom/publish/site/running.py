@@ -1,0 +1,95 @@
+"""Runs the site's notebooks. A lecture's kernel also records its demos."""
+
+import os
+import subprocess
+from collections.abc import Callable
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from bs4 import BeautifulSoup
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError
+
+from classroom.course.errors import CourseError
+from classroom.course.folder import Course
+from classroom.course.limits import ONE_THREAD
+from classroom.course.notebooks import is_test
+from classroom.publish.site.pages import Page
+
+_WIDGET = "application/vnd.jupyter.widget-view+json"
+_SOLVED = "<p><small>With right answers, the demo opens like this.</small></p>"
+_START_RECORDING = """import helpers.demos.framework.recording as _recording
+_recording.record_displays({folder!r})"""
+_SECONDS_A_CELL = 1800
+
+
+def cells_to_run(path: Path) -> list[Any]:
+    """Checks of blank answers and notes for the lecturer say nothing to a reader."""
+    return [
+        cell
+        for cell in nbformat.read(path, 4).cells
+        if not is_test(cell) and cell.metadata.get("slideshow", {}).get("slide_type") != "notes"
+    ]
+
+
+def run_lecture(page: Page, recordings: Path, on_cell: Callable[[], None]) -> list[Any]:
+    start = nbformat.v4.new_code_cell(_START_RECORDING.format(folder=str(recordings)))
+    return _executed(page.copy, [start, *cells_to_run(page.copy)], on_cell, allow_errors=False)[1:]
+
+
+def run_assignment(course: Course, page: Page, on_cell: Callable[[], None]) -> list[Any]:
+    """An output that differs under the model answers only says that an answer is missing.
+
+    It is left out, and of the model's own outputs only a demo's picture is taken.
+    """
+    cells = _executed(page.copy, cells_to_run(page.copy), on_cell, allow_errors=True)
+    source, solved = course.source / page.notebook.relative_to(course.release), {}
+    if source.is_file() and any("helpers.exercises" in cell.source for cell in cells):
+        model = _executed(source, cells_to_run(source), lambda: None, allow_errors=True)
+        solved = {cell.source: cell.get("outputs", []) for cell in model}
+    for cell in (cell for cell in cells if cell.cell_type == "code"):
+        outputs = solved.get(cell.source, cell.outputs)
+        if any(_WIDGET in output.get("data", {}) for output in outputs):
+            cell.outputs = _demo_pictures(outputs)
+        else:
+            cell.outputs = [o for o in cell.outputs if o in outputs and o.output_type != "error"]
+    return cells
+
+
+def _demo_pictures(outputs: list[Any]) -> list[Any]:
+    """A demo is a widget, followed by its still version."""
+    pictures = (
+        BeautifulSoup(still.get("data", {}).get("text/html", ""), "html.parser").img
+        for widget, still in pairwise(outputs)
+        if _WIDGET in widget.get("data", {})
+    )
+    shown = ({"text/html": f"{picture}{_SOLVED}"} for picture in pictures if picture)
+    return [nbformat.v4.new_output("display_data", data) for data in shown]
+
+
+def _executed(
+    path: Path, cells: list[Any], on_cell: Callable[[], None], allow_errors: bool
+) -> list[Any]:
+    notebook = nbformat.read(path, 4)
+    notebook.cells = cells
+    client = NotebookClient(
+        notebook,
+        timeout=_SECONDS_A_CELL,
+        resources={"metadata": {"path": str(path.parent)}},
+        allow_errors=allow_errors,
+        coalesce_streams=True,
+        on_cell_executed=lambda **_: on_cell(),
+    )
+    try:
+        client.execute(stderr=subprocess.DEVNULL, env=os.environ | ONE_THREAD)
+    except CellExecutionError as error:
+        raise CourseError(
+            f"{path} stops with {error.ename}: {error.evalue}. The site was not changed."
+        ) from error
+    for cell in cells:
+        for output in cell.get("outputs", []):
+            if output.output_type == "execute_result":
+                output.execution_count = None  # It differs between two runs of one cell.
+    return cells
