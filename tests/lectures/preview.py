@@ -8,12 +8,15 @@ import io
 import textwrap
 from pathlib import Path
 
+import numpy as np
 import typer
 from matplotlib import font_manager
 from PIL import Image, ImageDraw, ImageFont
 
 from helpers.demos.catalogue import extreme_settings, select
+from helpers.demos.gradient_descent import starting_point
 from tests.browser import lab
+from tests.browser.player import centre, mounted, settle
 from tests.browser.servers import chromium, new_page, serving_copies
 from tests.lectures.running import lecture_paths, run_lecture
 
@@ -87,6 +90,26 @@ def slides(lecture: str, folder: Path, dark: bool = False):
         write_sheet(tiles[start : start + 8], folder / f"{path.stem}-slides-{start // 8 + 1}.png")
     print(f"{overflowing} of {len(tiles)} slides overflow.")
     raise typer.Exit(bool(overflowing))
+
+
+@app.command()
+def animation(file: Path):
+    """The start of a descent, dragged round its surface, as a GIF."""
+    frames, screen = [], {"viewport": {"width": 860, "height": 480}, "device_scale_factor": 1}
+    with chromium() as browser, mounted(browser, starting_point(), **screen) as player:
+        page = player.page
+        page.add_style_tag(content="main { padding: 8px }")
+        page.wait_for_timeout(500)
+        x, y = centre(player.root.locator(".mlcourse-grip"))
+        page.mouse.move(x, y)
+        page.mouse.down()
+        for angle in np.linspace(0, 2 * np.pi, 48, endpoint=False):
+            page.mouse.move(x + 105 * np.sin(angle), y + 105 * (1 - np.cos(angle)))
+            settle(player.root)
+            frames.append(Image.open(io.BytesIO(page.screenshot())).convert("RGB"))
+    palette = frames[0].quantize(96)
+    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    first.save(file, save_all=True, append_images=rest, duration=120, loop=0, optimize=True)
 
 
 if __name__ == "__main__":

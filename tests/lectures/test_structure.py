@@ -1,6 +1,7 @@
 """What every lecture must have, read from the notebook as it is saved."""
 
 import ast
+import inspect
 import json
 import re
 
@@ -95,6 +96,17 @@ def test_each_demo_has_one_line_a_prediction_an_explanation_and_a_note(cells):
         assert "<details>" in text_of(cells[here:after]), name
         notes = [cell.source for cell in cells[before:after] if slide_type(cell) == "notes"]
         assert any("minute" in note for note in notes), name
+
+
+def test_the_text_invites_a_drag_just_where_a_demo_has_a_handle():
+    makers, invited = {name.partition(".")[2]: make for name, make in demos().items()}, 0
+    for cells in map(read_cells, LECTURES):
+        for here in cells_calling(cells, DEMO_NAMES):
+            code = inspect.getsource(makers[cells[here].source.partition("(")[0]])
+            invites = bool(re.search(r"\b[Dd]rag\b", cells[here - 1].source))
+            assert invites == ("live.handle(" in code), cells[here].id
+            invited += invites
+    assert invited >= 15
 
 
 def test_it_has_two_tasks_with_folded_solutions(cells):

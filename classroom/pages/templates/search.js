@@ -1,4 +1,4 @@
-// Lists the sections that hold every word typed, those with a word in the heading first.
+// Lists the sections that hold every word typed, lectures first, and headings before text.
 const MOST_RESULTS = 40;
 const box = document.getElementById("search");
 const results = document.getElementById("results");
@@ -33,7 +33,8 @@ function search(query) {
   const count = (text) => words.filter((word) => text.includes(word)).length;
   const mentions = (section) => section.plainText.split(words[0]).length;
   const found = sections.filter((s) => count(`${s.plainHeading} ${s.plainText}`) === words.length);
-  found.sort((a, b) => count(b.plainHeading) - count(a.plainHeading) || mentions(b) - mentions(a));
+  const rank = (s) => 1000 * s.isLecture + 100 * count(s.plainHeading) + mentions(s);
+  found.sort((a, b) => rank(b) - rank(a));
   add("h2", `${found.length} ${found.length === 1 ? "section" : "sections"}`, results);
   for (const section of found.slice(0, MOST_RESULTS)) {
     add("a", section.heading, add("h3", "", results)).href = section.url;

@@ -77,7 +77,7 @@ def _run_all(
 
 def _write_pages(folder: Path, pages: Sequence[Page], cells: list[list[Any]]) -> list[Demo]:
     demos: list[Demo] = []
-    index: list[dict[str, str]] = []
+    index: list[dict[str, Any]] = []
     shared = {"pages": pages, "demos": demos, "player_style": Markup(player_file("player.css"))}
     for number, page in enumerate(pages):
         blocks = list(blocks_of(page, cells[number], demos))
@@ -121,16 +121,19 @@ def _mend_links(soup: BeautifulSoup, page: Page, pages: Sequence[Page]) -> None:
             link.unwrap()
 
 
-def _sections(soup: BeautifulSoup, page: Page) -> Iterator[dict[str, str]]:
+def _sections(soup: BeautifulSoup, page: Page) -> Iterator[dict[str, Any]]:
     """Give each heading an id, list the main ones beside the page, and yield the search entries."""
-    sections: list[dict[str, str]] = []
+    sections: list[dict[str, Any]] = []
     contents = soup.select_one("#contents")
     for block in soup.select("article .text > *"):
-        words = " ".join(block.get_text().split())
+        # A displayed formula is nonsense once it is flattened.
+        texts = (t for t in block.find_all(string=True) if not t.find_parent(display="block"))
+        words = " ".join("".join(texts).split())
         if block.name in ("h1", "h2", "h3"):
             block["id"] = anchor = anchor_of(words)
             url = f"{page.file}#{anchor}"
-            sections.append({"page": page.title, "heading": words, "url": url, "text": ""})
+            about = {"page": page.title, "isLecture": page.is_lecture}
+            sections.append(about | {"heading": words, "url": url, "text": ""})
             if block.name == "h2" and contents:
                 contents.append(soup.new_tag("a", href=f"#{anchor}", string=words))
         elif sections:
