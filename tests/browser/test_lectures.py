@@ -101,8 +101,9 @@ def test_a_saved_lecture_shows_its_pictures_without_a_kernel(page):
         lab.open_notebook(page, server, "00-start-here.ipynb")
         for cell_id, words in [("demo-first-fit", "learned slope"), ("quiz", "Question 1")]:
             cell = lab.go_to(page, cell_id)
-            expect(cell).to_contain_text(words, use_inner_text=True, **PATIENCE)
-            assert "widget" not in cell.inner_text()
+            expect(cell.get_by_text(words)).to_be_visible(**PATIENCE)
+            expect(cell.locator(".jp-OutputArea-child")).to_have_count(2)
+            expect(cell.locator(".jp-OutputArea-child").first).to_be_hidden()
         expect(lab.go_to(page, "demo-first-fit").get_by_role("img")).to_be_visible()
 
 

@@ -15,7 +15,7 @@ from nbclient.exceptions import CellExecutionError
 from classroom.course.errors import CourseError
 from classroom.course.folder import Course
 from classroom.course.limits import ONE_THREAD
-from classroom.course.notebooks import is_test
+from classroom.course.notebooks import is_answer, is_test
 from classroom.publish.site.pages import Page
 
 _WIDGET = "application/vnd.jupyter.widget-view+json"
@@ -50,7 +50,7 @@ def run_assignment(course: Course, page: Page, on_cell: Callable[[], None]) -> l
         model = _executed(source, cells_to_run(source), lambda: None, allow_errors=True)
         solved = {cell.source: cell.get("outputs", []) for cell in model}
     for cell in (cell for cell in cells if cell.cell_type == "code"):
-        outputs = solved.get(cell.source, cell.outputs)
+        outputs = [] if is_answer(cell) else solved.get(cell.source, cell.outputs)
         if any(_WIDGET in output.get("data", {}) for output in outputs):
             cell.outputs = _demo_pictures(outputs)
         else:

@@ -32,16 +32,16 @@ def test_demos_quizzes_and_checks_work(course, paper, page, tmp_path):  # noqa: 
 
     classic = str(programs / "python"), "-m", "nbclassic"
     with jupyter_server(folder / "course", program=classic) as server:
-        page.goto(server.url("notebooks/03-gradient-descent.ipynb"))
-        page.wait_for_function(
-            "window.Jupyter?.notebook?.kernel?.comm_manager.targets['jupyter.widget']"
-            " && Jupyter.notebook.kernel.is_connected()"
-        )
+        # This page loses widgets that come before it has asked the kernel for the existing ones.
+        with page.expect_console_message(lambda said: "individual model state" in said.text):
+            page.goto(server.url("notebooks/03-gradient-descent.ipynb"))
+        page.evaluate("new Promise(done => Jupyter.notebook.kernel.kernel_info(() => done()))")
+        page.wait_for_timeout(2000)
         page.evaluate("Jupyter.notebook.execute_all_cells()")
         page.locator(".mlcourse-quiz").get_by_role("radio").first.click()
         expect(page.locator(".mlcourse-reason")).not_to_be_empty()
         expect(page.locator(".output_error")).to_have_count(0)
-        expect(page.get_by_text("Run the notebook to move").first).to_be_hidden()
+        expect(page.get_by_text("Run the notebook to move").first).to_be_hidden(**use.PATIENCE)
         root = page.locator(".mlcourse-live", has_text="starting w₁")
         use.settle(root)
         use.drag_play_and_reset(page, root)

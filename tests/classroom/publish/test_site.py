@@ -9,7 +9,6 @@ from urllib.parse import unquote, urlencode
 
 import numpy as np
 import pytest
-from PIL import Image
 from playwright.sync_api import expect
 
 from classroom.course.errors import CourseError
@@ -88,7 +87,8 @@ def test_no_broken_link_missing_picture_or_outside_request(built, site, page):  
         solved = page.locator(".result:has(img):has-text('With right answers')")
         assert solved.count() == (built.release / file.stem).is_dir(), file
         results = " ".join(page.locator(".result").all_inner_texts())
-        assert not re.search("waits for|not written|visible cases|Traceback", results), file
+        if not file.name.startswith("00-"):  # That lecture shows what a check says.
+            assert not re.search("waits for|not written|visible cases|Traceback", results), file
         assert not re.search("BEGIN (SOLUTION|HIDDEN|MARK)", file.read_text(encoding="utf-8"))
     assert {unquote(link) for link in links} <= targets
     assert in_lectures == len(DEMOS) == len(list(site.glob("recordings/*.js")))
@@ -117,7 +117,8 @@ def test_every_page_fits_a_phone_and_passes_axe(site, phone, page):  # noqa: F81
 @pytest.mark.parametrize("name", DEMOS)
 def test_picture_and_caption_belong_to_the_settings_in_a_link(site, browser, name):  # noqa: F811
     live, rng = DEMOS[name](), np.random.default_rng(1)
-    with use.mounted(browser, live) as player, browser.new_page(device_scale_factor=1.25) as tab:
+    dense = {"device_scale_factor": 2}  # Then the kernel draws the backdrop that was recorded.
+    with use.mounted(browser, live, **dense) as player, browser.new_page(**dense) as tab:
         tab.goto((site / name).as_uri())
         controls = json.loads(tab.get_attribute("figure", "data-demo"))["controls"]
         for _ in range(2):
@@ -133,16 +134,13 @@ def test_picture_and_caption_belong_to_the_settings_in_a_link(site, browser, nam
             player.set(**values)
             assert use.caption_of(root) == live.caption.replace("**", "")
             assert use.readouts(root) == use.readouts(player.root)
-            size = use.pixels_of(player.root).shape
-            root.locator(".mlcourse-stage").evaluate(
-                "(stage, width) => { stage.style.width = width; }", f"{size[1] / 1.25 + 0.4}px"
-            )
-            tab.wait_for_timeout(150)
-            drawn = use.pixels_of(root)
-            with live.posed(values):
-                unmoved = use.pixels_apart(live.pixels, np.array(live.still_picture()))
-            drawn = np.array(Image.fromarray(drawn).resize(size[1::-1]))
-            assert use.pixels_apart(drawn, live.pixels) < unmoved / 10
+            width = f"{player.page.viewport_size['width']}px"
+            root.locator(".mlcourse-stage").evaluate("(s, width) => s.style.width = width", width)
+            for _ in range(50):  # Both redraw in their own time.
+                if np.array_equal(use.pixels_of(root), use.pixels_of(player.root)):
+                    break
+                tab.wait_for_timeout(200)
+            assert np.array_equal(use.pixels_of(root), use.pixels_of(player.root))
 
 
 @slow
