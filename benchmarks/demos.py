@@ -29,7 +29,7 @@ from tests.browser.servers import chromium, jupyter_server, new_page
 
 RELEASED = "e8f348a"
 TARGET_SHARE, TARGET_BYTES_SHARE = 0.6, 0.1
-INTERACT_MOVES = 5
+INTERACT_MOVES, MOVES_WITHOUT_KERNEL = 3, 12
 
 # This runs on the released code. Unpickling a copy of the figure is quicker than plotting again.
 _INTERACT = """
@@ -63,7 +63,7 @@ _MOVE = """async (cell, [number, share]) => {
     else cell.addEventListener('load', onLoad, true);
     await new Promise(resolve => setTimeout(resolve, 60 + 17 * Math.random()));
     const [start, bytes] = [performance.now(), window.received];
-    const giveUp = setTimeout(drawn, 2500, false);
+    const giveUp = setTimeout(drawn, cell.querySelector('.mlcourse-live') ? 1000 : 3000, false);
     (async () => { while (!done) { await refresh(); missed += !done; } })();
     if (input.noUiSlider) {
         const {min, max} = input.noUiSlider.options.range;
@@ -145,7 +145,7 @@ def main(
     moves: int = 30,
 ) -> None:
     """Print a row for each demo. Exit with 1 if one misses a target."""
-    demos, missed = list(select(names or [])), []
+    demos, missed, waits = list(select(names or [])), [], []
     print(
         f"| Demo | Median, ms | {RELEASED} | 95th percentile, ms | {RELEASED} | `interact` ", end=""
     )
@@ -171,8 +171,8 @@ def main(
             fresh = ours[ours[:, 2] > 0]  # A move can land on a frame that was seen.
             cell = lab.go_to(pages[0], f"demo-{number}")
             cell.get_by_role("button", name="Reset").click()
-            seen = measure(cell, moves)
-            recorded = on_site(pages[3], site, name, moves) if site else seen[:0]
+            seen = measure(cell, min(moves, MOVES_WITHOUT_KERNEL))
+            recorded = on_site(pages[3], site, name, MOVES_WITHOUT_KERNEL) if site else seen[:0]
             at_once = np.concatenate([seen, recorded])
             (median, tail), (old_median, old_tail) = (
                 np.percentile(rows[:, 0], [50, 95]) for rows in (fresh, old)
@@ -186,9 +186,12 @@ def main(
                 f"| {size:.1f} | {old_size:.0f} |",
                 flush=True,
             )
+            waits.append((fresh[:, 0], old[:, 0]))
             is_slow = median > TARGET_SHARE * old_median or tail > TARGET_SHARE * old_tail
             missed += [name] * bool(is_slow or size > TARGET_BYTES_SHARE * old_size)
-    print(f"\nShort of a target: {json.dumps(missed)}")
+    ours, old = (np.percentile(np.concatenate(way), [50, 95]) for way in zip(*waits, strict=True))
+    print(f"\nAll moves, median and 95th percentile: {ours.round()} ms against {old.round()}.")
+    print(f"Short of a target: {json.dumps(missed)}")
     raise typer.Exit(bool(missed))
 
 

@@ -102,8 +102,8 @@ def test_a_saved_lecture_shows_its_pictures_without_a_kernel(page):
         for cell_id, words in [("demo-first-fit", "learned slope"), ("quiz", "Question 1")]:
             cell = lab.go_to(page, cell_id)
             expect(cell.get_by_text(words)).to_be_visible(**PATIENCE)
-            expect(cell.locator(".jp-OutputArea-child")).to_have_count(2)
-            expect(cell.locator(".jp-OutputArea-child").first).to_be_hidden()
+            expect(cell.get_by_text("model not found")).to_be_attached(**PATIENCE)
+            expect(cell.get_by_text("model not found")).to_be_hidden()
         expect(lab.go_to(page, "demo-first-fit").get_by_role("img")).to_be_visible()
 
 

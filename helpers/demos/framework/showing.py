@@ -7,12 +7,13 @@ from IPython.display import display
 
 from helpers.demos.framework.pictures import Bundle
 
-# A saved notebook keeps no widget, and JupyterLab would show an error in its place. So a still
-# version follows as an output of its own, and whichever of the two is not needed is hidden.
-_ONE_OF_THE_TWO = """<style>
-body:has(#live-KEY) :is(.still-KEY, .jp-OutputArea-child:has(.still-KEY)),
-.jp-OutputArea-child:has(+ * .still-KEY):not(:has(#live-KEY)) { display: none; }
-</style>"""
+# A saved notebook keeps no widget, and JupyterLab shows an error in its place. So a still version
+# follows as an output of its own, which a live widget hides, and which hides that error. A style
+# with :has() could do both, but would cost the page 10 ms at every move.
+_HIDE_THE_ERROR = """<script>
+document.currentScript.closest(".jp-OutputArea-child")?.previousElementSibling
+  ?.querySelector(".jp-OutputArea-output")?.setAttribute("style", "visibility:hidden;font-size:0")
+</script>"""
 
 
 class Closable(Protocol):
@@ -30,8 +31,8 @@ def publish(shown: Any, still: Bundle) -> None:
         _replace_earlier_run(shown)
         view, about = shown.widget._repr_mimebundle_()
         display(view | {"text/plain": ""}, metadata=about, raw=True)
-        opening = f'{_ONE_OF_THE_TWO}<div class="still-KEY">'.replace("KEY", shown.widget.key)
-        data = data | {"text/html": f"{opening}{data['text/html']}</div>"}
+        page = f'<div class="still-{shown.widget.key}">{data["text/html"]}{_HIDE_THE_ERROR}</div>'
+        data = data | {"text/html": page}
     display(data, metadata=metadata, raw=True)
 
 

@@ -25,3 +25,8 @@ export function keepControlKeys(root) {
     if (isPlain && /^(Arrow.*|Home|End|Enter| )$/.test(event.key)) event.stopPropagation();
   });
 }
+
+/** In a notebook, a still version follows each widget. */
+export function hideStillVersion(host, key) {
+  host.append(element("style", {}, `.still-${key} { display: none; }`));
+}

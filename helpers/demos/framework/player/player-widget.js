@@ -1,4 +1,5 @@
 // A demo in a notebook.
+import { hideStillVersion } from "./elements.js";
 import { kernelSource } from "./kernel.js";
 import { mountPlayer } from "./player.js";
 
@@ -25,7 +26,7 @@ function render({ model, el }) {
 
   show();
   model.on("change:shown", follow);
-  player.root.id = `live-${demo.key}`;
+  hideStillVersion(el, demo.key);
   player.root.classList.add("mlcourse-kernel");
   const inView = new IntersectionObserver(([seen]) => {
     if (seen.isIntersecting && player.stage.layout.pixels)

@@ -73,6 +73,7 @@ export function mountPlayer(host, demo, source, onMove = () => {}) {
     if (!given && `${next}` === `${setting}`) return;
     [setting, given] = [next, null];
     poster?.remove();
+    root.classList.remove("mlcourse-with-poster");
     if (!drawn) caption.replaceChildren();
     const done = redraw();
     showControls();
@@ -126,6 +127,7 @@ export function mountPlayer(host, demo, source, onMove = () => {}) {
     /** A picture and a caption of the opening setting, for as long as that setting stands. */
     showUntilDrawn(picture, words) {
       poster = picture;
+      root.classList.add("mlcourse-with-poster");
       stage.node.prepend(picture);
       caption.append(...withBold(words));
     },

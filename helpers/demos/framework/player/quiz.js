@@ -48,5 +48,4 @@ export function mountQuiz(host, { questions }) {
   turnTo(0);
   keepControlKeys(root);
   host.append(root);
-  return root;
 }
