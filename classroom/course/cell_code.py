@@ -2,7 +2,9 @@
 
 import ast
 import contextlib
+import copy
 import re
+import symtable
 import warnings
 from dataclasses import dataclass
 from functools import lru_cache
@@ -12,15 +14,6 @@ from typing import Literal
 _RUNNING_MAGICS = ("time", "timeit", "capture", "prun")
 _DEFINITION = re.compile(r"^(?:def[ \t]+(\w+)|(\w+)[ \t]*=[ \t]*lambda\b)", re.MULTILINE)
 _UNREADABLE = (SyntaxError, ValueError, RuntimeError, MemoryError)
-_OWN_SCOPE = (
-    ast.FunctionDef,
-    ast.ClassDef,
-    ast.Lambda,
-    ast.ListComp,
-    ast.SetComp,
-    ast.DictComp,
-    ast.GeneratorExp,
-)
 
 
 @dataclass(frozen=True)
@@ -109,7 +102,7 @@ def _describe(tree: ast.Module, source: str) -> Code:
 
 
 def _statement(node: ast.stmt, lines: list[str]) -> Statement:
-    binds, reads = map(frozenset, _names([node]))
+    binds, reads = _names(node)
     match node:
         case ast.Import() | ast.ImportFrom():
             return Statement(ast.unparse(node), "import", binds, reads)
@@ -127,23 +120,31 @@ def _statement(node: ast.stmt, lines: list[str]) -> Statement:
     return Statement(ast.unparse(node), "other", binds, reads - binds)
 
 
-def _names(nodes: list[ast.AST]) -> tuple[set[str], set[str]]:
-    """The names that a scope binds, and those that it or the scopes inside it read from it."""
-    binds: set[str] = set()
-    reads: set[str] = set()
-    while nodes:
-        node = nodes.pop()
-        if isinstance(node, ast.FunctionDef | ast.ClassDef):
-            binds.add(node.name)
-        if isinstance(node, _OWN_SCOPE):
-            local, read_inside = _names(list(ast.iter_child_nodes(node)))
-            reads |= read_inside - local
-        elif isinstance(node, ast.Name):
-            (reads if isinstance(node.ctx, ast.Load) else binds).add(node.id)
-        elif isinstance(node, ast.alias):
-            binds.add((node.asname or node.name).partition(".")[0])
-        elif isinstance(node, ast.arg):
-            binds.add(node.arg)
-        else:
-            nodes.extend(ast.iter_child_nodes(node))
-    return binds, reads
+def _names(node: ast.stmt) -> tuple[frozenset[str], frozenset[str]]:
+    """The notebook's variables that a statement binds, and those that it reads, at any depth."""
+    if isinstance(node, ast.ImportFrom) and node.names[0].name == "*":
+        return frozenset("*"), frozenset()
+    code = ast.unparse(_WithoutInlining().visit(copy.deepcopy(node)))
+    top = symtable.symtable(code, "<cell>", "exec")
+    symbols, inner = top.get_symbols(), top.get_children()
+    while inner:
+        scope = inner.pop()
+        symbols += [symbol for symbol in scope.get_symbols() if _is_notebooks(symbol)]
+        inner += scope.get_children()
+    binds = (s.get_name() for s in symbols if s.is_assigned() or s.is_imported())
+    return frozenset(binds), frozenset(s.get_name() for s in symbols if s.is_referenced())
+
+
+def _is_notebooks(symbol: symtable.Symbol) -> bool:
+    # `is_global` alone is also true of the locals of a function that is named "top".
+    return symbol.is_declared_global() or (symbol.is_global() and not symbol.is_local())
+
+
+class _WithoutInlining(ast.NodeTransformer):
+    """From Python 3.12 on, `symtable` lists a comprehension's variables with those around it."""
+
+    def visit_ListComp(self, node: ast.ListComp | ast.SetComp | ast.DictComp) -> ast.AST:
+        item = ast.Tuple([node.key, node.value]) if isinstance(node, ast.DictComp) else node.elt
+        return self.generic_visit(ast.GeneratorExp(item, node.generators))
+
+    visit_SetComp = visit_DictComp = visit_ListComp

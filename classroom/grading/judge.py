@@ -3,7 +3,8 @@
 import contextlib
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 import cloudpickle
 
@@ -15,7 +16,8 @@ from classroom.recovery.needed_code import Step, in_students_order
 from classroom.recovery.rebuilding import Rebuilt
 from classroom.sandbox.session import Session
 from helpers.exercises.framework.assessment import assess, cases_of
-from helpers.exercises.framework.checking import not_defined
+from helpers.exercises.framework.declaration import Exercise
+from helpers.exercises.framework.examiner import Examiner, not_defined
 from helpers.exercises.framework.verdict import Points, Verdict
 
 
@@ -24,7 +26,7 @@ class Judge:
         """`checks` are one notebook's, by cell id. Its other test cells are ordinary tests."""
         self._checks = checks
         self.exercises = [check.exercise.name for check in checks.values()]
-        self._cases = {name: cases_of(c.exercise, c.hidden) for name, c in checks.items()}
+        self._cases = {c.exercise.name: cases_of(c.exercise, c.hidden) for c in checks.values()}
         every_case = (case for cases in self._cases.values() for case, _ in cases)
         self.pickles = {id(case.args): cloudpickle.dumps(case.args) for case in every_case}
 
@@ -33,13 +35,13 @@ class Judge:
         scores: dict[str, float | None] = dict(self._run_cells(rebuilt.steps, session))
 
         # Only now, so that no cell of the student's can print what a hidden case passed in.
-        earned: dict[str, float] = {}
+        examiner = _Confined(session, self._checks.values(), self._cases)
         for cell in rebuilt.notebook["cells"]:
             name, grading = str(grade_id(cell)), grading_of(cell)
             if check := self._checks.get(name):
-                verdict = self._verdict(name, session, earned)
+                verdict = examiner.verdict(check.exercise)
                 cell["outputs"] = _outputs_of(verdict)
-                scores[name] = earned[check.exercise.name] = verdict.points
+                scores[name] = verdict.points
             elif (grading.get("grade") or grading.get("task")) and not is_test(cell):
                 scores[name] = 0.0 if is_answer(cell) and name not in rebuilt.answers else None
         return scores
@@ -77,18 +79,34 @@ class Judge:
                 scores[str(grade_id(step.cell))] = _ordinary_points(outputs, _maximum(step.cell))
         return scores
 
-    def _verdict(self, cell_id: str, session: Session, earned: dict[str, float]) -> Verdict:
-        check = self._checks[cell_id]
-        if (answer := session.answer(check.exercise.name, check.forbidden)) is None:
-            return not_defined(check.exercise)
-        return assess(
+
+class _Confined(Examiner):
+    """Judges the answers that a session holds."""
+
+    def __init__(
+        self, session: Session, checks: Iterable[Check], cases: Mapping[str, Sequence[Any]]
+    ) -> None:
+        super().__init__()
+        self._session, self._cases = session, cases
+        self._checks = {check.exercise.name: check for check in checks}
+        self._wrong: set[str] = set()
+
+    def assess(self, exercise: Exercise, supplied: Sequence[Exercise]) -> Verdict:
+        check = self._checks.get(exercise.name)
+        rights = {other.name: other.reference for other in supplied}
+        answer = self._session.answer(exercise.name, check.forbidden, rights) if check else None
+        if check is None or answer is None:
+            return not_defined(exercise)
+        verdict = assess(
             check.exercise,
             answer,
             check.hidden,
-            cases=self._cases[cell_id],
-            call_seconds=session.limits.call_seconds,
-            is_wrong=lambda name: earned.get(name) == 0,
+            cases=self._cases[exercise.name],
+            call_seconds=self._session.limits.call_seconds,
+            is_wrong=lambda name: name in self._wrong - rights.keys(),
         )
+        self._wrong |= {exercise.name} if verdict.points == 0 else set()
+        return verdict
 
 
 def _label(step: Step) -> str:

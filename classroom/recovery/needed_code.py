@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from classroom.course.cell_code import analyse
 from classroom.course.notebooks import Cell, public_part
+from helpers.exercises.framework.kernel import GIVEN_MARK
 
 Role = Literal["student", "given", "skipped", "test"]
 
@@ -61,7 +62,9 @@ def thin_out_skipped(steps: Sequence[Step]) -> None:
     for step in in_students_order(steps):
         code = analyse(step.source)
         if step.role == "skipped":
-            skipped.append((step, code, code.reads - known))
+            # A given cell never sees the student's variables.
+            is_apart = step.source.startswith(GIVEN_MARK)
+            skipped.append((step, code, code.reads - (set() if is_apart else known)))
         elif step.role != "test":
             needed |= code.reads - known
             known |= code.binds
@@ -70,4 +73,6 @@ def thin_out_skipped(steps: Sequence[Step]) -> None:
         if needed & (code.binds - imported):
             needed |= reads
         else:
-            step.source = "\n".join(each.source for each in code.imports if each.binds & needed)
+            imports = [each.source for each in code.imports if each.binds & needed]
+            mark = [GIVEN_MARK] if imports and step.source.startswith(GIVEN_MARK) else []
+            step.source = "\n".join(mark + imports)

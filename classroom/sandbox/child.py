@@ -6,11 +6,13 @@ import os
 import pickle
 import socket
 import subprocess
+from contextlib import ExitStack
 from typing import Any, NoReturn
 
 from classroom.course.limits import MEGABYTE
 from classroom.sandbox.messages import HEADER, frame, pack_outcome
 from classroom.sandbox.shell import GradingShell
+from helpers.exercises.framework.kernel import attach
 from helpers.exercises.framework.observing import Answer, LocalAnswer, ReturnedFunction
 
 
@@ -18,9 +20,9 @@ class Child:
     def __init__(self, shell: GradingShell) -> None:
         self._shell = shell
         self._answers: list[Answer] = []
-        self._functions: dict[str, Any] = {}
-        self._at_check: dict[str, dict[str, Any]] = {}
-        self._at_end: dict[str, Any] | None = None
+        self._keeper = attach(shell).keeper
+        self._exercises: list[str] = []
+        self._selection = ExitStack()
 
     def serve(self, judge: socket.socket) -> None:
         if not self._shell.limits.processes:
@@ -34,16 +36,11 @@ class Child:
                 )
 
     def watch(self, names: list[str]) -> None:
-        self._functions = dict.fromkeys(names)
+        self._exercises = names
 
     def run(self, source: str, is_test: bool, draws: bool = False) -> dict[str, Any]:
         record = self._shell.run_for_grading(source, is_test, draws)
-        for name, earlier in self._functions.items():
-            # `mse = mse(y, p)`, or an import to compare with after the check, is no definition.
-            now = self._shell.user_ns.get(name)
-            imported = getattr(now, "__module__", "__main__") != "__main__"
-            if callable(now) and (earlier is None or not imported or name not in self._at_check):
-                self._functions[name] = now
+        self._keeper.note_cell()
         return {
             "outputs": record.outputs,
             "undrawn": record.has_undrawn_figure,
@@ -53,19 +50,16 @@ class Child:
         }
 
     def mark(self, name: str) -> None:
-        """Remember the notebook's variables as they are where this exercise is checked."""
-        self._at_check[name] = dict(self._shell.user_ns)
+        self._keeper.note_check(name)
 
-    def select(self, name: str, forbidden: frozenset[str]) -> int | None:
+    def select(self, name: str, forbidden: frozenset[str], supplied: bytes) -> int | None:
         """Get an answer ready for calls, and return its number."""
-        variables = self._shell.user_ns
-        self._at_end = self._at_end or dict(variables)
-        variables.update(self._at_end)
-        function, at_check = self._functions[name], self._at_check.get(name, {})
-        if at_check.get(name) is function:
-            variables.update(at_check)  # A later cell may have reused a helper's name.
-        variables.update({n: f for n, f in self._functions.items() if f is not None})
-        return None if function is None else self._keep(LocalAnswer(function, forbidden))
+        self._selection.close()
+        if (function := self._keeper.functions.get(name)) is None:
+            return None
+        changes = self._keeper.variables_for(name, self._exercises, pickle.loads(supplied))
+        self._selection.enter_context(self._keeper.lent(changes))
+        return self._keep(LocalAnswer(function, forbidden))
 
     def call(self, number: int, args: bytes, seconds: float) -> bytes:
         def keep(function: ReturnedFunction) -> int:

@@ -42,7 +42,7 @@ def pack_outcome(outcome: Outcome, keep: Callable[[ReturnedFunction], int]) -> b
         return {"function": keep(value)} if isinstance(value, ReturnedFunction) else value
 
     failure = outcome.failure and vars(outcome.failure)
-    message = vars(outcome) | {"value": pack(outcome.value), "failure": failure}
+    message = vars(outcome) | {"value": pack(outcome.value), "failure": failure, "printed_text": ""}
     return frame(json.dumps(message).encode(), bytes(arrays))
 
 

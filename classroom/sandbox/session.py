@@ -124,10 +124,16 @@ class Session:
             self._ask(("mark", exercise))
         self._history.append(("mark", exercise))
 
-    def answer(self, exercise: str, forbidden: frozenset[str]) -> Answer | None:
-        """A stand-in for the student's function, or None if there is no such function."""
+    def answer(
+        self, exercise: str, forbidden: frozenset[str], supplied: Mapping[str, Any]
+    ) -> Answer | None:
+        """A stand-in for the student's function, or None if there is no such function.
+
+        Until the next is asked for, the `supplied` functions take the place of the student's.
+        """
+        request = "select", exercise, forbidden, cloudpickle.dumps(supplied)
         with contextlib.suppress(Stopped):
-            if isinstance(number := self._ask(("select", exercise, forbidden))[0], int):
+            if isinstance(number := self._ask(request)[0], int):
                 return _Proxy(self, number, exercise)
         return None
 

@@ -1,5 +1,6 @@
 """`check` as a student meets it."""
 
+import io
 import logging
 import os
 import sys
@@ -55,7 +56,7 @@ def test_an_exception_is_shown_at_the_students_line():
     assert label.endswith("in mse") and "ValueError: shapes" in dict(verdict.example)["error"]
 
 
-@pytest.mark.parametrize("error", [SystemExit, KeyboardInterrupt, RecursionError, MemoryError])
+@pytest.mark.parametrize("error", [SystemExit, RecursionError, MemoryError])
 def test_it_never_raises(error):
     def mse(y, y_pred):
         raise error
@@ -137,12 +138,27 @@ def test_an_unfinished_helper_is_named():
     assert "needs `mse`" in run(source + "check(rmse)").verdict.message
 
 
-def test_a_right_function_that_calls_a_wrong_one_is_not_blamed():
-    source = "def mse(y, p): return {}((y - p) ** 2)\ndef rmse(y, p): return mse(y, p) ** {}\n"
-    verdict = run(source.format("np.sum", 0.5) + "check(rmse)").verdict
+def test_a_function_that_calls_a_wrong_one_which_it_does_not_build_on_is_told_so():
+    source = "def mse(y, p): return np.sum((y - p) ** 2)\n"
+    verdict = run(source + "def mae(y, p): return mse(abs(y - p) ** 0.5, 0)\ncheck(mae)").verdict
     assert (verdict.points, verdict.mistake) == (0, "earlier-mistake")
     assert "calls `mse`, which fails its own check" in verdict.message
-    assert run(source.format("np.mean", 1) + "check(rmse)").verdict.mistake == "root-missing"
+
+
+def test_what_an_answer_printed_is_shown_but_never_beside_hidden_cases():
+    def mse(y, y_pred):
+        print("y is", y, *["more"] * 10_000, sep="\n")
+        return np.mean((y - y_pred) ** 2)
+
+    printed = dict(check(mse).verdict.example)["it printed"]
+    assert printed.startswith("y is\n[1. 2. 6.]") and len(printed) < 100
+    hidden_cases("mse")(lambda rng: [Case("one example", np.ones(1), np.ones(1))])
+    assert check(mse).verdict.example == ()
+
+
+def test_it_prints_where_there_is_no_tick(monkeypatch):
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), encoding="cp1252"))
+    assert run("def mse(y, p): return np.mean((y - p) ** 2)\ncheck(mse)") == 2
 
 
 def test_a_faulty_hidden_case_does_not_make_the_check_raise():

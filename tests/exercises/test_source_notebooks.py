@@ -6,6 +6,7 @@ import re
 import pytest
 
 from helpers.exercises.framework.assessment import make_cases
+from helpers.exercises.framework.kernel import GIVEN_MARK
 from helpers.exercises.framework.lookup import exercises_of
 from tests.exercises.harness import ASSIGNMENTS, EVERY_EXERCISE, ROOT, cells_of, hidden_of
 
@@ -29,7 +30,8 @@ def test_each_exercise_has_its_text_answer_and_check(assignment):
         assert test["id"] == f"check_{exercise.name}"
         assert nbgrader(test)["points"] == exercise.points
         assert test["source"].startswith("### BEGIN HIDDEN TESTS\n")
-        assert test["source"].endswith(f"### END HIDDEN TESTS\ncheck({exercise.name})")
+        visible = f"from helpers.exercises import check\n\ncheck({exercise.name})"
+        assert test["source"].endswith(f"### END HIDDEN TESTS\n{visible}")
 
 
 @pytest.mark.parametrize("assignment", ASSIGNMENTS)
@@ -57,7 +59,9 @@ def test_grading_runs_only_set_up_answers_and_checks(assignment):
         )
         assert bool(needed) != ("skip-grading" in cell["metadata"].get("tags", [])), cell["id"]
         assert cell["outputs"] == []
-    assert code[-1]["source"] == f'summary("{assignment}")'
+        is_given = not needed and nbgrader(cell).get("locked", False)
+        assert cell["source"].startswith(GIVEN_MARK) == is_given, cell["id"]
+    assert code[-1]["source"].endswith(f'\nsummary("{assignment}")')
 
 
 @pytest.mark.parametrize("exercise", EVERY_EXERCISE)

@@ -22,6 +22,7 @@ _MACHINERY = {
     "helpers.exercises.framework.plain_values",
     "helpers.exercises.framework.observing",
 }
+_PRINTED_KEPT = 600
 
 
 class OutOfTime(BaseException):
@@ -30,9 +31,11 @@ class OutOfTime(BaseException):
 
 class _Sink(io.TextIOBase):
     written = False
+    start = ""
 
     def write(self, text: str) -> int:
         self.written = self.written or bool(text.strip())
+        self.start += text[: _PRINTED_KEPT - len(self.start)]
         return len(text)
 
 
@@ -44,7 +47,7 @@ def no_warnings() -> Iterator[None]:
 
 @contextmanager
 def silence() -> Iterator[_Sink]:
-    """Swallow what Python code prints, and note whether it printed anything."""
+    """Swallow what Python code prints, but keep its start."""
     sink = _Sink()
     with no_warnings(), redirect_stdout(sink), redirect_stderr(_Sink()):
         yield sink

@@ -1,33 +1,61 @@
 """What a notebook calls: `check`, `ready`, `try_out`, `summary` and `hidden_cases`."""
 
+import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 from types import FrameType
 from typing import Any
 
+from helpers.exercises.framework import kernel
+from helpers.exercises.framework.answer_keeper import AnswerKeeper
 from helpers.exercises.framework.assessment import assess
 from helpers.exercises.framework.call_guards import deep_silence
 from helpers.exercises.framework.declaration import CaseMaker, Exercise
+from helpers.exercises.framework.examiner import Examiner, not_defined
 from helpers.exercises.framework.lookup import Exercises, exercises_of
 from helpers.exercises.framework.observing import LocalAnswer
 from helpers.exercises.framework.verdict import Points, Summary, Verdict
+from helpers.exercises.framework.written import written_answers_left
 
 # The variable of a notebook in which hidden cases wait for their check.
 _WAITING = "_hidden_cases"
+_NO_EXERCISE = "This is not one of the exercises. Pass the function itself, as in `check(mse)`."
 
 
 def check(function: Callable[..., Any]) -> float:
-    """Test an answer, show what is wrong with it, and return its points. Never raises."""
-    verdict = _verdict_on(function, sys._getframe(1))
-    _show(verdict)
-    return Points(verdict)
+    """Test an answer, show what is wrong with it, and return its points.
+
+    Nothing but an interrupt makes it raise.
+    """
+    caller = sys._getframe(1)
+    examiner = _Local(caller.f_globals)
+    return _checked(examiner, examiner.exercise_of(function, caller))
+
+
+def check_by_name(name: str, notebook: dict[str, Any]) -> float:
+    examiner = _Local(notebook)
+    return _checked(examiner, examiner.known.find(name))
 
 
 def ready(*functions: Callable[..., Any]) -> bool:
-    """Whether these answers are right on ordinary input. If not, say which the cell waits for."""
+    """Whether a cell that needs these answers can go on. If not, say which it waits for.
+
+    A given cell waits only for a blank. In place of a wrong answer it gets a right one.
+    """
     caller = sys._getframe(1)
-    verdicts = [_verdict_on(function, caller) for function in functions]
-    waiting = [f"{v.exercise} ({v.state})" for v in verdicts if v.points == 0]
+    examiner, waiting = _Local(caller.f_globals), []
+    for function in functions:
+        if (exercise := examiner.exercise_of(function, caller)) is None:
+            waiting.append("something that is no exercise")
+        elif (verdict := examiner.as_written(exercise)).points > 0:
+            continue
+        elif examiner.is_given and verdict.is_attempt:
+            caller.f_globals[exercise.name] = exercise.reference
+            print(f"Your {exercise.name} does not work yet, so this cell uses a supplied one.")
+        else:
+            waiting.append(f"{exercise.name} ({verdict.state})")
     if waiting:
         print(f"This cell waits for {', '.join(waiting)}. Run it again when the checks above pass.")
     return not waiting
@@ -42,11 +70,13 @@ def try_out(answer: Callable[[], Any]) -> None:
 
 
 def summary(assignment: str) -> None:
-    """Run every visible check of an assignment and show the points in one table."""
-    notebook = sys._getframe(1).f_globals
-    known = Exercises(notebook, assignment)
-    exercises = [known.find(e.name) or e for e in exercises_of(assignment)]
-    _show(Summary([_assess(e, notebook.get(e.name), notebook) for e in exercises]))
+    """Show what the grader will say of every visible check, and what is left to do."""
+    examiner = _Local(sys._getframe(1).f_globals, assignment)
+    exercises = [examiner.known.find(e.name) or e for e in exercises_of(assignment)]
+    examiner.names += [exercise.name for exercise in exercises]
+    verdicts = [examiner.verdict(exercise) for exercise in exercises]
+    left = written_answers_left(examiner.notebook, assignment)
+    _show(Summary(verdicts, left, list(examiner.differences())))
 
 
 def hidden_cases(name: str) -> Callable[[CaseMaker], CaseMaker]:
@@ -64,47 +94,99 @@ def take_hidden_cases(name: str, notebook: dict[str, Any]) -> CaseMaker | None:
     return notebook.get(_WAITING, {}).pop(name, None)
 
 
-def not_defined(exercise: Exercise) -> Verdict:
-    message = (
-        f"`{exercise.name}` is not defined as a function. Run its cell, and mend any error there."
-    )
-    return Verdict(exercise.name, 0.0, exercise.points, "not-defined", message)
+class _Local(Examiner):
+    """Judges in this process the answers that a caller with these global variables means."""
 
+    def __init__(self, variables: dict[str, Any], assignment: str = "") -> None:
+        super().__init__()
+        running = kernel.current
+        self.is_given = running is not None and variables is running.given
+        if running is not None and (self.is_given or variables is running.variables):
+            self.notebook, self._keeper = running.variables, running.keeper
+            self._errors = list(running.errors.values())
+        else:
+            self.notebook, self._keeper, self._errors = variables, AnswerKeeper(variables), []
+        self._keeper.note_cell()
+        self.known, self.names = Exercises(self.notebook, assignment), self._keeper.checked
+        self._passed: dict[str, Any] = {}
+        self._hidden: dict[str, CaseMaker | None] = {}
 
-def _assess(exercise: Exercise, function: Any, notebook: dict[str, Any]) -> Verdict:
-    known = Exercises(notebook)
+    def exercise_of(self, function: Any, caller: FrameType) -> Exercise | None:
+        # An exercise is the name that `check` is given, not the function's own: after `mae = mse`,
+        # `check(mae)` is still a check of `mae`.
+        names = [n for n in caller.f_code.co_names if caller.f_globals.get(n, caller) is function]
+        for name in [*names, str(getattr(function, "__name__", ""))]:
+            if exercise := self.known.find(name):
+                self._passed |= {} if self.is_given else {name: function}
+                return exercise
+        return None
 
-    def is_wrong(name: str) -> bool:
-        other = known.find(name) if callable(notebook.get(name)) else None
-        return other is not None and assess(other, answer(notebook[name])).points == 0
+    def assess(self, exercise: Exercise, supplied: Sequence[Exercise]) -> Verdict:
+        name, keeper = exercise.name, self._keeper
+        hidden = self._hidden.setdefault(name, take_hidden_cases(name, self.notebook))
+        if not callable(function := self._passed.get(name, keeper.functions.get(name))):
+            is_fresh = kernel.current is not None and not kernel.current.is_assignment
+            return not_defined(exercise, kernel.RESTARTED if is_fresh else self._error_in(name))
+        rights = {other.name: other.reference for other in supplied}
+        try:
+            with keeper.lent(keeper.variables_for(name, self.names, rights)), deep_silence():
+                answer = LocalAnswer(function, self.known.own_modules)
+                verdict = assess(
+                    exercise, answer, hidden, is_wrong=partial(self._is_wrong, supplied)
+                )
+        except Exception as error:
+            message = (
+                f"The check of `{name}` stopped with `{type(error).__name__}`. Restart the "
+                "kernel; if it happens again, tell your instructor."
+            )
+            return Verdict(name, 0.0, exercise.points, None, message)
+        if verdict.mistake == "crashed":  # Here that is an interrupt, which should end a Run All.
+            _show(verdict)
+            raise KeyboardInterrupt from None
+        return verdict
 
-    def answer(function: Callable[..., Any]) -> LocalAnswer:
-        return LocalAnswer(function, known.own_modules)
-
-    hidden = take_hidden_cases(exercise.name, notebook)
-    if not callable(function):
-        return not_defined(exercise)
-    try:
-        with deep_silence():
-            return assess(exercise, answer(function), hidden, is_wrong=is_wrong)
-    except Exception as error:
-        message = (
-            f"The check of `{exercise.name}` stopped with `{type(error).__name__}`. Restart the "
-            "kernel; if it happens again, tell your instructor."
+    def verdict(self, exercise: Exercise) -> Verdict:
+        verdict = super().verdict(exercise)
+        # Restarted, the kernel would not have the earlier version that it still holds.
+        cause = "" if verdict.mistake == "not-defined" else self._error_in(exercise.name)
+        return (
+            replace(verdict, also=(*verdict.also, cause[0].lower() + cause[1:]))
+            if cause
+            else verdict
         )
-        return Verdict(exercise.name, 0.0, exercise.points, None, message)
+
+    def differences(self) -> Iterator[str]:
+        """Why the grader may say something else."""
+        for error, code in self._errors:
+            words = f"The cell that starts `{_first_line(code)}` stopped with `{_named(error)}`."
+            if isinstance(error, ModuleNotFoundError):
+                words += " The grader runs the rest of such a cell, so its points may be higher."
+            yield words
+
+    def _is_wrong(self, supplied: Sequence[Exercise], name: str) -> bool:
+        other = self.known.find(name) if name in self._keeper.functions else None
+        return other is not None and other not in supplied and self.earns_nothing(other)
+
+    def _error_in(self, name: str) -> str:
+        for error, code in self._errors:
+            if isinstance(error, SyntaxError) and re.search(rf"(?m)^\s*def {name}\b", code):
+                return f"Its cell did not run, because of `{_named(error)}`. Mend that, and run it."
+        return ""
 
 
-def _verdict_on(function: Any, caller: FrameType) -> Verdict:
-    # An exercise is the name that `check` is given, not the function's own: after `mae = mse`,
-    # `check(mae)` is still a check of `mae`.
-    names = [n for n in caller.f_code.co_names if caller.f_globals.get(n, caller) is function]
-    known = Exercises(caller.f_globals)
-    for name in [*names, str(getattr(function, "__name__", ""))]:
-        if exercise := known.find(name):
-            return _assess(exercise, function, caller.f_globals)
-    message = "This is not one of the exercises. Pass the function itself, as in `check(mse)`."
-    return Verdict("", 0.0, 1.0, "not-defined", message)
+def _checked(examiner: _Local, exercise: Exercise | None) -> float:
+    unknown = Verdict("", 0.0, 1.0, "not-defined", _NO_EXERCISE)
+    _show(verdict := examiner.verdict(exercise) if exercise else unknown)
+    return Points(verdict)
+
+
+def _first_line(code: str) -> str:
+    return code.strip().partition("\n")[0][:40].replace("`", "'")
+
+
+def _named(error: BaseException) -> str:
+    words = f"{error.msg} on line {error.lineno}" if isinstance(error, SyntaxError) else str(error)
+    return f"{type(error).__name__}: {words[:120]}".replace("`", "'")
 
 
 def _show(report: Verdict | Summary) -> None:
@@ -112,4 +194,6 @@ def _show(report: Verdict | Summary) -> None:
     if ipython is not None and ipython.get_ipython() is not None:
         ipython.display.display(report)
     else:
-        print(report)
+        # On Windows, piped output has an encoding without the ticks.
+        encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+        print(str(report).encode(encoding, errors="replace").decode(encoding))

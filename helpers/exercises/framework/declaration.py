@@ -2,7 +2,7 @@
 
 import copy
 import inspect
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -70,6 +70,8 @@ class Exercise:
     a remark to show with a pass. `time_factor` multiplies the time allowed for a call.
     What no single random result can show, `judge_draws(call)` tests by calling an answer that has
     passed every case many times; it raises `Wrong`, which costs half the points.
+    An answer that fails only through a wrong answer to an exercise that it `builds_on` is judged
+    again with that one's reference. List only exercises that leave this one's idea to the student.
     """
 
     name: str
@@ -82,6 +84,7 @@ class Exercise:
     atol: float = ATOL
     time_factor: float = 1.0
     judge_draws: Callable[[Function], None] | None = None
+    builds_on: Sequence["Exercise"] = ()
     mistakes: list[Mistake] = field(default_factory=list, init=False)
 
     @property

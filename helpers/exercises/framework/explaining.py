@@ -30,7 +30,8 @@ def explain(
         cases = "every case" if with_hidden else "every visible case"
         remarks = [trial.remark for trial in trials if trial.remark]
         message = " ".join([f"`{exercise.name}` passes {cases}.", *remarks[-1:]])
-        return Verdict(exercise.name, points, exercise.points, None, message, with_hidden)
+        printed = tuple(_printed(trials[0], with_hidden))
+        return Verdict(exercise.name, points, exercise.points, None, message, with_hidden, printed)
     first = findings[0]
     return Verdict(
         exercise.name,
@@ -93,7 +94,13 @@ def _example(trial: Trial, with_hidden: bool) -> list[tuple[str, str]]:
             rows.append(("error", f"{failure.type_name}: {words}"))
     if failure and failure.line:
         rows.append((f"line {failure.line_number}, in {failure.function}", failure.line))
-    return rows
+    return rows + _printed(trial, with_hidden)
+
+
+def _printed(trial: Trial, with_hidden: bool) -> list[tuple[str, str]]:
+    lines = [] if with_hidden else trial.outcome.printed_text.strip("\n").splitlines()
+    text = "\n".join(lines[:ITEMS_SHOWN] + ["..."] * (len(lines) > ITEMS_SHOWN))
+    return [("it printed", text)] if text.strip() else []
 
 
 def _labelled(name: str, value: Any) -> str:

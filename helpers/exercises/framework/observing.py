@@ -39,6 +39,8 @@ class Outcome:
     borrowed: str | None = None
     called: tuple[str, ...] = ()
     globals_read: tuple[str, ...] = ()
+    # It never leaves the sandbox, since it could repeat a hidden case.
+    printed_text: str = ""
 
 
 class Answer(ABC):
@@ -107,9 +109,8 @@ class LocalAnswer(Answer):
             if isinstance(before, np.ndarray | list | tuple) and not same_values(before, after)
         )
         called = tuple(sorted(log.called))
-        return Outcome(
-            value, failure, output.written, changed, log.borrowed, called, self._globals_read
-        )
+        seen = output.written, changed, log.borrowed, called, self._globals_read, output.start
+        return Outcome(value, failure, *seen)
 
     def _explain(self, error: BaseException, seconds: float) -> Failure:
         notebook = getattr(self.function, "__globals__", None)

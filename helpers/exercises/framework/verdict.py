@@ -44,6 +44,10 @@ class Verdict:
         return "partly right" if self.points > 0 else "wrong"
 
     @property
+    def is_attempt(self) -> bool:
+        return self.mistake not in ("not-implemented", "not-defined")
+
+    @property
     def symbol(self) -> str:
         return _STATES[self.state][0]
 
@@ -107,14 +111,23 @@ class Points(float):
 @dataclass(frozen=True)
 class Summary:
     verdicts: Sequence[Verdict]
+    # None if they cannot be seen.
+    written_left: Sequence[str] | None = ()
+    remarks: Sequence[str] = ()
 
-    def _total(self) -> str:
+    def _paragraphs(self) -> list[str]:
         points = sum(verdict.points for verdict in self.verdicts)
         maximum = sum(verdict.max_points for verdict in self.verdicts)
-        return (
+        total = (
             f"{points:g} of {maximum:g} points on the visible cases. Grading adds hidden cases, "
             "and your instructor marks the written answers."
         )
+        written = [f"○ Left to write, as last saved: {title}" for title in self.written_left or ()]
+        if self.written_left is None:
+            written = [
+                "This notebook's file is not at hand, so check the written answers yourself."
+            ]
+        return [total, *written, *self.remarks]
 
     def _rows(self) -> list[tuple[str, str, str]]:
         return [
@@ -124,9 +137,9 @@ class Summary:
 
     def __str__(self) -> str:
         lines = [f"{name:<28}{points:<10}{state}" for name, points, state in self._rows()]
-        return "\n".join([*lines, self._total()])
+        return "\n".join([*lines, *self._paragraphs()])
 
-    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
         rows = "".join(
             '<tr style="background:none">'
             + "".join(f'<td style="{_CELL}">{html.escape(text)}</td>' for text in row)
@@ -134,8 +147,9 @@ class Summary:
             for row in self._rows()
         )
         table = f'<table style="margin:0 0 6px;font-size:inherit">{rows}</table>'
-        finished = all(verdict.state == "right" for verdict in self.verdicts)
-        panel = _panel("right" if finished else "not done yet", table + self._total())
+        words = "".join(f"<div>{inline_html(text)}</div>" for text in self._paragraphs())
+        finished = all(v.state == "right" for v in self.verdicts) and not self.written_left
+        panel = _panel("right" if finished else "not done yet", table + words)
         return {"text/plain": str(self), "text/html": panel}
 
 

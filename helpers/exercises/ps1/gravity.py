@@ -7,6 +7,7 @@ from numpy import ndarray
 
 from helpers import features, solvers
 from helpers.exercises import Case, Exercise, Lesson
+from helpers.exercises.ps1.least_squares import ADD_INTERCEPT, FIT_LEAST_SQUARES
 
 
 def _reference(t: ndarray, height: ndarray) -> float:
@@ -25,7 +26,12 @@ def _cases(rng: np.random.Generator) -> Iterator[Case]:
 
 
 ESTIMATE_GRAVITY = Exercise(
-    "estimate_gravity", 3, _reference, _cases, Lesson(1, "Recovering a law from data")
+    "estimate_gravity",
+    3,
+    _reference,
+    _cases,
+    Lesson(1, "Recovering a law from data"),
+    builds_on=[ADD_INTERCEPT, FIT_LEAST_SQUARES],
 )
 
 

@@ -25,10 +25,15 @@ def _cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case("integer arrays", np.array([1, 2, 7]), np.array([2, 4, 3]), edge=True)
 
 
-MSE = Exercise("mse", 2, metrics.mse, _cases, SCORES)
-RMSE = Exercise("rmse", 1, metrics.rmse, _cases, SCORES)
+def _mse(y: np.ndarray, y_pred: np.ndarray | float) -> float:
+    """In a student's `r2` it may be given one number as the prediction."""
+    return metrics.mse(*np.broadcast_arrays(y, y_pred))
+
+
+MSE = Exercise("mse", 2, _mse, _cases, SCORES)
+RMSE = Exercise("rmse", 1, metrics.rmse, _cases, SCORES, builds_on=[MSE])
 MAE = Exercise("mae", 1, metrics.mae, _cases, SCORES)
-R2 = Exercise("r2", 2, metrics.r2, _cases, SCORES)
+R2 = Exercise("r2", 2, metrics.r2, _cases, SCORES, builds_on=[MSE, RMSE])
 
 
 @MSE.mistake("sum-for-mean", "adds up the squared errors but does not divide by their number.")

@@ -7,6 +7,7 @@ from numpy import ndarray
 
 from helpers import solvers
 from helpers.exercises import Case, Exercise, Lesson
+from helpers.exercises.ps2.gradients import MSE_GRADIENT
 from helpers.exercises.ps2.paths import declare_path_mistakes
 from helpers.losses import squared_loss
 from helpers.problem import Problem
@@ -44,7 +45,9 @@ def _sgd_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case("a row twice in a batch", _X, _Y, _W0, steps, _rows([2, 0, 2], [3, 1]), edge=True)
 
 
-SGD = Exercise("sgd", 3, _sgd, _sgd_cases, Lesson(4, "Stochastic gradient descent"))
+SGD = Exercise(
+    "sgd", 3, _sgd, _sgd_cases, Lesson(4, "Stochastic gradient descent"), builds_on=[MSE_GRADIENT]
+)
 declare_path_mistakes(SGD)
 
 
@@ -149,7 +152,9 @@ def _svrg_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case("integer arrays", *_WHOLE, 0.05, epochs, edge=True)
 
 
-SVRG = Exercise("svrg", 3, _svrg, _svrg_cases, Lesson(4, "Variance reduction"))
+SVRG = Exercise(
+    "svrg", 3, _svrg, _svrg_cases, Lesson(4, "Variance reduction"), builds_on=[MSE_GRADIENT]
+)
 declare_path_mistakes(SVRG)
 
 

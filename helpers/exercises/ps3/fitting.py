@@ -8,7 +8,13 @@ from numpy import ndarray
 
 from helpers import losses, solvers
 from helpers.exercises import Case, Exercise, Lesson, Trial, Wrong, as_array
-from helpers.exercises.ps3.logistic import NEWTON, logistic_problem
+from helpers.exercises.ps3.logistic import (
+    LOGISTIC_GRADIENT,
+    LOGISTIC_HESSIAN,
+    LOGISTIC_OBJECTIVE,
+    NEWTON,
+    logistic_problem,
+)
 from helpers.features import add_intercept
 from helpers.penalties import L2
 from helpers.problem import Problem
@@ -52,7 +58,15 @@ def _judge(result: Any, X: ndarray, y: ndarray, lam: float) -> None:
         raise Wrong(seen)
 
 
-FIT_LOGISTIC = Exercise("fit_logistic", 3, solvers.fit_logistic, _cases, NEWTON, _judge)
+FIT_LOGISTIC = Exercise(
+    "fit_logistic",
+    3,
+    solvers.fit_logistic,
+    _cases,
+    NEWTON,
+    _judge,
+    builds_on=[LOGISTIC_OBJECTIVE, LOGISTIC_GRADIENT, LOGISTIC_HESSIAN],
+)
 
 
 def _declare_other_lam(id: str, message: str, other: Callable[[float, int], float]) -> None:

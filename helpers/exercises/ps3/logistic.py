@@ -7,8 +7,15 @@ from numpy import ndarray
 
 from helpers import losses
 from helpers.exercises import Case, Exercise, Lesson, Trial, as_array
+from helpers.exercises.ps3.margins import MARGINS
 from helpers.exercises.ps3.penalised import declare_weighting_mistakes, penalised_cases
-from helpers.exercises.ps3.probabilities import LIKELIHOOD, declare_math_overflow, overflows
+from helpers.exercises.ps3.probabilities import (
+    LIKELIHOOD,
+    LOGISTIC_LOSS,
+    SIGMOID,
+    declare_math_overflow,
+    overflows,
+)
 from helpers.penalties import L2
 from helpers.problem import Problem
 
@@ -31,7 +38,14 @@ def _objective(w: ndarray, X: ndarray, y: ndarray, lam: float) -> float:
     return logistic_problem(X, y, lam).value(w)
 
 
-LOGISTIC_OBJECTIVE = Exercise("logistic_objective", 1, _objective, _cases, LIKELIHOOD)
+LOGISTIC_OBJECTIVE = Exercise(
+    "logistic_objective",
+    1,
+    _objective,
+    _cases,
+    LIKELIHOOD,
+    builds_on=[MARGINS, SIGMOID, LOGISTIC_LOSS],
+)
 declare_weighting_mistakes(LOGISTIC_OBJECTIVE)
 declare_math_overflow(LOGISTIC_OBJECTIVE)
 
@@ -90,7 +104,9 @@ def _gradient(w: ndarray, X: ndarray, y: ndarray, lam: float) -> ndarray:
     return logistic_problem(X, y, lam).gradient(w)
 
 
-LOGISTIC_GRADIENT = Exercise("logistic_gradient", 2, _gradient, _cases, NEWTON)
+LOGISTIC_GRADIENT = Exercise(
+    "logistic_gradient", 2, _gradient, _cases, NEWTON, builds_on=[MARGINS, SIGMOID]
+)
 declare_weighting_mistakes(LOGISTIC_GRADIENT)
 declare_math_overflow(LOGISTIC_GRADIENT)
 
@@ -152,7 +168,9 @@ def _hessian(w: ndarray, X: ndarray, y: ndarray, lam: float) -> ndarray:
     return logistic_problem(X, y, lam).hessian(w)
 
 
-LOGISTIC_HESSIAN = Exercise("logistic_hessian", 2, _hessian, _cases, NEWTON)
+LOGISTIC_HESSIAN = Exercise(
+    "logistic_hessian", 2, _hessian, _cases, NEWTON, builds_on=[MARGINS, SIGMOID]
+)
 declare_weighting_mistakes(LOGISTIC_HESSIAN)
 declare_math_overflow(LOGISTIC_HESSIAN)
 

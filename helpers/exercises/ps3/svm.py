@@ -9,6 +9,7 @@ from numpy import ndarray
 from helpers import losses
 from helpers.exercises import Case, Exercise, Lesson, Trial, Wrong, as_array, require_close
 from helpers.exercises.framework.plain_values import same_values
+from helpers.exercises.ps3.margins import HINGE_LOSS, MARGINS
 from helpers.exercises.ps3.penalised import declare_weighting_mistakes, penalised_cases
 from helpers.penalties import L2
 from helpers.problem import Problem
@@ -28,7 +29,9 @@ def _objective(w: ndarray, X: ndarray, y: ndarray, lam: float) -> float:
     return Problem(X, y, losses.hinge_loss, L2(lam)).value(w)
 
 
-SVM_OBJECTIVE = Exercise("svm_objective", 1, _objective, _cases, SVM)
+SVM_OBJECTIVE = Exercise(
+    "svm_objective", 1, _objective, _cases, SVM, builds_on=[MARGINS, HINGE_LOSS]
+)
 declare_weighting_mistakes(SVM_OBJECTIVE)
 
 
@@ -75,7 +78,15 @@ def _judge_subgradient(result: Any, w: ndarray, X: ndarray, y: ndarray, lam: flo
         raise
 
 
-SVM_SUBGRADIENT = Exercise("svm_subgradient", 2, _subgradient, _cases, SVM, _judge_subgradient)
+SVM_SUBGRADIENT = Exercise(
+    "svm_subgradient",
+    2,
+    _subgradient,
+    _cases,
+    SVM,
+    _judge_subgradient,
+    builds_on=[MARGINS, HINGE_LOSS],
+)
 
 
 def _with_either_slope(id: str, message: str) -> Callable[[Callable[..., Any]], Any]:

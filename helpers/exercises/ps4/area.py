@@ -11,8 +11,11 @@ from helpers.exercises.ps4.labels import (
     has_ties,
     ranking_cases,
 )
+from helpers.exercises.ps4.roc import ROC_CURVE
 
-ROC_AUC = Exercise("roc_auc", 2, metrics.roc_auc, ranking_cases, Lesson(6, "The ROC curve"))
+ROC_AUC = Exercise(
+    "roc_auc", 2, metrics.roc_auc, ranking_cases, Lesson(6, "The ROC curve"), builds_on=[ROC_CURVE]
+)
 
 
 def _is_for_hard_labels(trial: Trial) -> bool:

@@ -34,6 +34,7 @@ PRECISION_RECALL = Exercise(
     metrics.precision_recall,
     _cases_with_empty_selection,
     Lesson(6, "Precision and recall"),
+    builds_on=[CONFUSION],
 )
 
 

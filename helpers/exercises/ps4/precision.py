@@ -6,19 +6,23 @@ from numpy import ndarray
 from helpers import metrics
 from helpers.exercises import Exercise, Lesson, Trial, as_array, as_parts, require_close
 from helpers.exercises.framework.trial import is_right
+from helpers.exercises.ps4.counts import PRECISION_RECALL
 from helpers.exercises.ps4.labels import (
     CLOSE_SCORES_MERGED,
     has_close_scores,
     has_ties,
     ranking_cases,
 )
+from helpers.exercises.ps4.roc import ROC_CURVE
 
 LESSON = Lesson(6, "Precision and recall")
 Curve = tuple[ndarray, ndarray]
 
-PR_CURVE = Exercise("pr_curve", 3, metrics.pr_curve, ranking_cases, LESSON)
+PR_CURVE = Exercise(
+    "pr_curve", 3, metrics.pr_curve, ranking_cases, LESSON, builds_on=[PRECISION_RECALL, ROC_CURVE]
+)
 AVERAGE_PRECISION = Exercise(
-    "average_precision", 2, metrics.average_precision, ranking_cases, LESSON
+    "average_precision", 2, metrics.average_precision, ranking_cases, LESSON, builds_on=[PR_CURVE]
 )
 
 

@@ -8,6 +8,7 @@ from numpy import ndarray
 from helpers import metrics
 from helpers.exercises import Exercise, Lesson, Trial, Wrong, as_array, as_parts
 from helpers.exercises.framework.trial import is_right
+from helpers.exercises.ps4.counts import CONFUSION
 from helpers.exercises.ps4.labels import (
     CLOSE_SCORES_MERGED,
     has_close_scores,
@@ -54,7 +55,9 @@ def _judge_curve(result: Any, y: ndarray, scores: ndarray) -> None:
             raise Wrong(f"{words} (fpr, tpr) = ({stray[0, 0]:.4g}, {stray[1, 0]:.4g}).")
 
 
-ROC_CURVE = Exercise("roc_curve", 4, metrics.roc_curve, ranking_cases, ROC, _judge_curve)
+ROC_CURVE = Exercise(
+    "roc_curve", 4, metrics.roc_curve, ranking_cases, ROC, _judge_curve, builds_on=[CONFUSION]
+)
 
 
 def _is_right(points: ndarray, trial: Trial) -> bool:

@@ -9,6 +9,7 @@ from numpy import ndarray
 from helpers import metrics
 from helpers.exercises import Case, Exercise, Lesson, Trial, Wrong, as_array
 from helpers.exercises.ps4.labels import CLOSE, CLOSE_SCORES_MERGED, has_close_scores, signs
+from helpers.exercises.ps4.roc import ROC_CURVE
 
 # Equal costs, summed in two orders, differ by about 1e-16. One event changes a cost by over 1e-5.
 COST_TOLERANCE = 1e-9
@@ -70,6 +71,7 @@ BEST_THRESHOLD = Exercise(
     _cases,
     Lesson(6, "Choosing a threshold by cost"),
     _judge,
+    builds_on=[ROC_CURVE],
 )
 
 

@@ -9,7 +9,8 @@ from numpy.polynomial.polynomial import polyfit, polyval
 
 from helpers import validation
 from helpers.exercises import Case, Exercise, Lesson, Trial, Wrong, as_array, as_parts
-from helpers.exercises.ps5.cross_validation import Folds, splits_of
+from helpers.exercises.ps5.cross_validation import CROSS_VALIDATE, Folds, splits_of
+from helpers.exercises.ps5.powers import POLYNOMIAL_FEATURES
 
 # At degree 9, single weights are too sensitive to compare. Even the normal equations get the
 # fitted values right to 1e-8 of ‖y‖, while a fit to one split's rows moves them by 1e-3 or more.
@@ -78,6 +79,7 @@ SELECT_DEGREE = Exercise(
     _cases,
     Lesson(8, "Choosing a hyperparameter"),
     _judge,
+    builds_on=[POLYNOMIAL_FEATURES, CROSS_VALIDATE],
 )
 mistake = SELECT_DEGREE.mistake
 

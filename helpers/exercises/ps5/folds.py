@@ -69,5 +69,11 @@ def _judge(result: Any, n_or_y: int | ndarray, k: int, rng: Generator) -> None:
 
 KFOLD = Exercise("kfold", 3, validation.kfold, _kfold_cases, LESSON, _judge)
 STRATIFIED_KFOLD = Exercise(
-    "stratified_kfold", 3, validation.stratified_kfold, _stratified_cases, LESSON, _judge
+    "stratified_kfold",
+    3,
+    validation.stratified_kfold,
+    _stratified_cases,
+    LESSON,
+    _judge,
+    builds_on=[KFOLD],
 )

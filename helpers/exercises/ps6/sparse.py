@@ -10,6 +10,7 @@ from numpy import ndarray
 
 from helpers import solvers
 from helpers.exercises import Case, Exercise, Lesson, Wrong, as_array, as_parts
+from helpers.exercises.ps6.elementwise import LP_NORM, SOFT_THRESHOLD
 from helpers.solvers.active_set import minimise_l1_quadratic
 
 # A converged solver is within 1e-8 of the minimum. The smallest real mistake, a penalty on the
@@ -118,8 +119,20 @@ def _net_cases(rng: np.random.Generator) -> Iterator[Case]:
 
 
 FIT_LASSO = Exercise(
-    "fit_lasso", 5, solvers.fit_lasso, _lasso_cases, Lesson(9, "The lasso"), _judge
+    "fit_lasso",
+    5,
+    solvers.fit_lasso,
+    _lasso_cases,
+    Lesson(9, "The lasso"),
+    _judge,
+    builds_on=[SOFT_THRESHOLD, LP_NORM],
 )
 FIT_ELASTIC_NET = Exercise(
-    "fit_elastic_net", 3, solvers.fit_elastic_net, _net_cases, Lesson(9, "The elastic net"), _judge
+    "fit_elastic_net",
+    3,
+    solvers.fit_elastic_net,
+    _net_cases,
+    Lesson(9, "The elastic net"),
+    _judge,
+    builds_on=[FIT_LASSO],
 )

@@ -47,6 +47,27 @@ def names_a_skipped_cells_variable_in_a_magic(work):
 
 
 @habit()
+def reads_a_skipped_cells_name_in_a_default(work):
+    work["mae"] = f"def peek(output=output):\n    return output[:5]\n{RIGHT_MAE}"
+
+
+@habit()
+def gives_a_helper_the_name_of_a_skipped_cells_variable(work):
+    work.add("def rule_of_thumb(e): return abs(e).mean()")
+    work["mae"] = "print(output[:5])\ndef mae(y, p): return rule_of_thumb(y - p)"
+
+
+@habit(FULL - 2)
+def slips_in_a_function_that_two_others_call(work):
+    work["mse"] = "def mse(y, p): return np.sum((y - p) ** 2)"
+
+
+@habit(FULL - 3)
+def writes_two_answers_in_terms_of_each_other(work):
+    work["mse"] = "def mse(y, p): return rmse(y, p) ** 2"
+
+
+@habit()
 def indents_a_whole_cell(work):
     work["mae"] = " print(len(output))\n def mae(y, p): return abs(y - p).mean()"
 
@@ -170,3 +191,10 @@ def test_the_marker_sees_plots_whatever_format_the_student_chose(graded):
     cells = cells_of(graded, "prefers_vector_plots")
     (plot,) = next(cell["outputs"] for cell in cells if "plt.plot([1, 2])" in cell["source"])
     assert "image/png" in plot["data"]
+
+
+def test_feedback_says_which_slip_an_answer_waits_on(graded):
+    cells = graded[1]["slips_in_a_function_that_two_others_call"].cells
+    assert next(c.message for c in cells if c.name == "rmse").startswith(
+        "`rmse` is right, once `mse` is mended."
+    )
