@@ -1,5 +1,6 @@
 """From a table of numbers, labels and gaps to the arrays that a learner needs."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -15,7 +16,9 @@ __all__ = ["table_to_arrays"]
 
 MAX_LABELS = 50
 MAX_ENTRIES = 50_000_000
-_IDENTIFIERS = ("id", "row", "index", "eventid")
+_IDENTIFIER = re.compile(
+    r"(?i:(.*[\W_])?(id|uuid)|row|index|eventid|unnamed: \d+|no\.?|nr\.?)|.*[a-z](Id|ID)"
+)
 
 
 def table_to_arrays(
@@ -58,7 +61,8 @@ def table_to_arrays(
     y = _target(table[target], positive, notes)
     columns: list[tuple[str, pd.Series]] = []
     for name in names:
-        if reason := _uninformative(table[name], asked_for=chosen is not None):
+        declared = None if chosen else table.attrs.get("no features", {}).get(name)
+        if reason := declared or _uninformative(table[name], asked_for=chosen is not None):
             if chosen is not None:
                 raise TableError(f"Column {name!r} cannot be a feature: {reason}.")
             notes.append(f"Left out {name!r}: {reason}.")
@@ -123,8 +127,11 @@ def _uninformative(column: pd.Series, asked_for: bool) -> str | None:
         return None
     if distinct == 1 and column.notna().all():
         return "it is the same in every row"
-    if distinct == len(column) > 2 and (not numeric or str(column.name).lower() in _IDENTIFIERS):
+    is_named_so = _IDENTIFIER.fullmatch(str(column.name))
+    if distinct == len(column) > 2 and (not numeric or is_named_so):
         return "it only identifies the row"
+    if numeric and is_named_so and distinct > 2:
+        return "its name says that it is an identifier, and no quantity"
     return None
 
 

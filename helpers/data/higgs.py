@@ -8,7 +8,12 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from helpers.data.dataset import Dataset
-from helpers.data.higgs_simulator import HIGGS_FEATURES, expected_counts, simulate_higgs
+from helpers.data.higgs_simulator import (
+    HIGGS_FEATURES,
+    NO_FEATURES,
+    expected_counts,
+    simulate_higgs,
+)
 from helpers.data.published import (
     load_or_simulate,
     read_columns,
@@ -62,11 +67,12 @@ def read_and_count(path: Path) -> tuple[Dataset, int]:
     )
     # Extracts of the file may end in a long run of one class.
     shuffled = table.sample(frac=1, random_state=0, ignore_index=True)
+    shuffled.attrs = dict(NO_FEATURES)
     return Dataset(shuffled, False, "ATLAS challenge events", source), rows
 
 
 def _read_in_chunks(path: Path) -> tuple[pd.DataFrame, int]:
-    """The general reader keeps every cell as text, which 28 million cells cannot afford."""
+    """Its 28 million cells are far past the limit of the general reader."""
     kept, rows = [], 0
     try:
         header = list(pd.read_csv(path, nrows=0).columns)

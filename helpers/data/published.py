@@ -11,7 +11,7 @@ import pandas as pd
 from helpers.data.dataset import Dataset
 from helpers.data.tables.errors import TableError, quoted
 from helpers.data.tables.grid import read_grid
-from helpers.data.tables.typed_table import table_from_grid
+from helpers.data.tables.typed_table import Options, typed_table
 
 __all__ = ["data_folders"]
 
@@ -41,7 +41,16 @@ def data_folders() -> list[Path]:
 
 def find_file(names: Sequence[str]) -> Path | None:
     candidates = (folder / name for folder in data_folders() for name in names)
-    return next((path for path in candidates if path.is_file()), None)
+    return next((path for path in candidates if path.is_file() and _is_ours(path)), None)
+
+
+def _is_ours(path: Path) -> bool:
+    """UCI's site calls every file data.csv, as many people do their own, so its header decides."""
+    if path.name != "data.csv":
+        return True
+    with path.open("rb") as file:
+        words = set(re.findall(rb"\w+", file.read(2000).upper()))
+    return {b"AT", b"AP", b"RH"} <= words
 
 
 def load_or_simulate(
@@ -70,7 +79,7 @@ def read_columns(
     """The named columns of a file, found whatever their letter case, and indexed by line."""
     # The five sheets of the UCI workbook are five shuffles of one table.
     sheet = "Sheet1" if path.name == "Folds5x2_pp.xlsx" else None
-    table = table_from_grid(read_grid(path, sheet=sheet))
+    table = typed_table(read_grid(path, sheet=sheet), Options())[0]
     present = {_key(column): column for column in table.columns}
     found = {}
     for name in names:

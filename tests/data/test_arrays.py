@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from helpers.data import TableError, table_to_arrays
+from helpers.data import TableError, simulate_higgs, table_to_arrays
 
 
 @pytest.fixture
@@ -62,3 +62,16 @@ def test_named_features_are_kept(flats, capsys):
 def test_a_task_that_makes_no_sense_is_refused(flats, target, options, cause):
     with pytest.raises(TableError, match=cause):
         table_to_arrays(flats, target, **options)
+
+
+def test_identifiers_are_left_out_whatever_their_spelling():
+    counted = ["flat_id", "PassengerId", "Unnamed: 0", "Customer ID", "Nr."]
+    table = pd.DataFrame({name: [1, 2, 3, 4] for name in [*counted, "humid", "PAID"]})
+    table = table.assign(shop_id=[1, 1, 5, 9], y=[3.0, 1, 2, 5])
+    assert table_to_arrays(table, "y")[2] == ["humid", "PAID"]
+
+
+def test_the_weight_of_a_higgs_event_is_no_feature(capsys):
+    for events in (simulate_higgs(100), simulate_higgs(100).table.head(80)):
+        assert "Weight" not in table_to_arrays(events, "Label")[2]
+    assert "gives the label away" in capsys.readouterr().out

@@ -118,3 +118,9 @@ def test_the_full_higgs_file_gives_its_training_events(folder):
     table.to_csv(path, index=False)
     with pytest.raises(TableError, match="line 9, column 'PRI_met'"):
         data.load_higgs()
+
+
+def test_an_unrelated_file_named_data_csv_is_passed_over(tmp_path, monkeypatch):
+    (tmp_path / "data.csv").write_text("town,price\nLyon,1\n")
+    monkeypatch.setenv("MLCOURSE_DATA", str(tmp_path))
+    assert data.load_power_plant().simulated

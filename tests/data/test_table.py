@@ -9,13 +9,20 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from helpers.data import TableError, find_header, read_grid, read_table
+from helpers.data.tables import typed_table
 
 CLEAN = "town,price,rooms\nLyon,1234.5,2\nNîmes,-0.25,\n"
 EXPECTED = {"town": ["Lyon", "Nîmes"], "price": [1234.5, -0.25], "rooms": [2, np.nan]}
+AREAS = [50, 80, 120, 150, 90, 130]
+FLATS = "area,rooms\n50,1\n80,2\n120,3\n150,4\n90,2\n130,3\n"
 
 
-@pytest.fixture
-def saved(tmp_path):
+@pytest.fixture(params=["by csv", "by pandas"])
+def saved(tmp_path, request, monkeypatch):
+    """A long text takes a quicker way, which here is taken by short ones too."""
+    if request.param == "by pandas":
+        monkeypatch.setattr(typed_table, "_LONG_TEXT", 0)
+
     def save(content, encoding="utf-8"):
         if isinstance(content, str):
             (tmp_path / "t.csv").write_bytes(content.encode(encoding))
@@ -70,6 +77,10 @@ def test_a_table_as_people_save_it_equals_the_clean_one(content, saved):
         ("x,y\n007,1\n120,2\n", ["007", "120"]),
         ("x,y\nNA,1\nZA,2\n", ["NA", "ZA"]),
         ("x,y\nnone,1\nsome,2\n", ["none", "some"]),
+        ("x,y\nLi,1\nNa,2\nK,3\n", ["Li", "Na", "K"]),
+        ("x,y\n295676 kr,1\n1 200 kr,2\n", [295676, 1200]),
+        ("x,y\n3 March,1\n4 April,2\n", ["3 March", "4 April"]),
+        ("x,y\n020 7946 0958,1\n020 7946 0959,2\n", ["020 7946 0958", "020 7946 0959"]),
         (",x\n0,5\n1,6\n", [5, 6]),
         ([["x", "y"], [1.234, "0,5"]], [1.234]),
         ([["x"], [datetime.date(2024, 2, 1)]], ["2024-02-01"]),
@@ -94,6 +105,19 @@ def test_cells_are_read_in_the_light_of_their_table(content, x, saved):
         ("land,2019\nPeru,4\n", "holds numbers", {"header_line": 1}, ["Peru"]),
         ("By:,Ada\na,b,c\nx,y,z\n", "line 1, .* or on line 2", {"header_line": 2}, ["x"]),
         ("a,b,,d\nw,x,y,z\n1,2,3,4\n", "line 1, .* or on line 2", {"header_line": 2}, [1]),
+        (
+            "x,y\n" + "unknown,1\n" * 3 + "4,1\n5,1",
+            "'unknown'",
+            {"missing": "unknown"},
+            [np.nan] * 3 + [4, 5],
+        ),
+        (FLATS + "620,", "line 8: 'area' holds the sum", {"skip_lines": [8]}, AREAS),
+        (FLATS + "620,2", "line 8", {"keep_lines": [8]}, [*AREAS, 620]),
+        (FLATS + "103.33,2.5", "line 8: it holds the means", {"skip_lines": [8]}, AREAS),
+        (FLATS + "Summe,15", "line 8.*summary", {"skip_lines": [8]}, AREAS),
+        (FLATS + "Total (6 flats),", "line 8.*summary", {"skip_lines": [8]}, AREAS),
+        (FLATS + "-999,2", "line 8.*-999", {"missing": [-999]}, [*AREAS, np.nan]),
+        (FLATS + "999,2", "line 8.*from 50 to 150", {"keep_values": [999]}, [*AREAS, 999]),
         ("x y\n1 2\n3   4\n", "spaces", {"separator": " "}, [1, 3]),
     ],
 )
@@ -121,6 +145,75 @@ def test_a_doubt_names_the_option_that_settles_it(content, cause, option, first_
 def test_a_faulty_table_is_refused_with_its_cause(content, cause, saved):
     with pytest.raises(TableError, match=cause):
         read_table(saved(content))
+
+
+def test_fields_parted_by_spaces_and_a_tab(saved):
+    path = saved('18.0   8   307.0   130.0\t"big car"\n25.0   4   98.00   ?    \t"small car"\n' * 2)
+    with pytest.raises(TableError, match='separator=" "'):
+        read_table(path)
+    with pytest.raises(TableError, match="header_line=0"):
+        read_table(path, separator=" ")
+    table = read_table(path, separator=" ", header_line=0, decimal=".")
+    assert table.shape == (4, 5) and table.iloc[1].tolist()[::2] == [25, 98, "small car"]
+
+
+def test_a_cell_that_is_merged_down_fills_its_rows(saved):
+    path = saved([["town", "rooms"], ["Lyon", 1], [None, 2], [None, 3], [None, 4]])
+    workbook = openpyxl.load_workbook(path)
+    workbook.active.merge_cells("A2:A4")
+    workbook.save(path)
+    assert read_table(path)["town"].fillna("").tolist() == ["Lyon", "Lyon", "Lyon", ""]
+
+
+def test_it_shows_both_ends_and_what_it_left_out(saved, capsys):
+    rows = "".join(f"{1000 + k * k} kg,{k if k != 9 else ''}\n" for k in range(50))
+    read_table(path := saved(f"Weights\nmass,k\nmass,number\n{rows}"), skip_lines=[3])
+    said = capsys.readouterr().out
+    assert (
+        "50 rows and 2 columns" in said and "1000" in said and "3401" in said and "1400" not in said
+    )
+    for words in ("line 1, above the header", "line 3, as you asked", "unit 'kg'", "1 in 'k'"):
+        assert words in said
+    read_table(path, skip_lines=[3], quiet=True)
+    assert capsys.readouterr().out == ""
+
+
+@pytest.mark.parametrize(
+    "late",
+    [
+        *(
+            "7;1,5;a",
+            "007;1,5;a",
+            "7;1.234,5;a",
+            "7;lost;a",
+            "7;-;Na",
+            "7;1e999;a",
+            "7;1.5;a",
+            "7;1,5",
+        ),
+        *(
+            "7;1,5;a;b",
+            ";;\n\nn;x;word\n7;;",
+            '7;1,5;"a;\nb"',
+            '7;1,5;"a',
+            '7;1,5;"a"b',
+            "True;1,5;a",
+        ),
+    ],
+)
+def test_a_long_text_gives_what_the_slow_way_gives(late, tmp_path, monkeypatch):
+    def outcome():
+        try:
+            return read_table(path).to_csv()
+        except TableError as error:
+            return str(error)
+
+    rows = "".join(f"{k % 7 + 1};{k % 11 + 1},25;w{k % 3}\n" for k in range(600))
+    (path := tmp_path / "t.csv").write_text(f"Title\nn;x;word\n{rows}{late}\n{rows}")
+    slow = outcome()
+    monkeypatch.setattr(typed_table, "_LONG_TEXT", 1000)
+    monkeypatch.setattr(typed_table, "_SAMPLE_CHARACTERS", 1000)
+    assert outcome() == slow
 
 
 def test_a_number_can_mark_missing_values(saved):

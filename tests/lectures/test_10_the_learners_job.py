@@ -203,3 +203,24 @@ def test_the_example_overwrites_nothing(tmp_path):
     with pytest.raises(FileExistsError):
         write_example_table(tmp_path)
     assert path.read_text() == "mine"
+
+
+@pytest.mark.parametrize("labels", [(0, 1), (False, True), (2, 4)])
+def test_any_two_labels_are_classes(labels):
+    x = np.random.default_rng(0).normal(size=60)
+    scores = first_look(x[:, None], np.where(x > 0, labels[1], labels[0]))
+    assert scores["mean AUC"].tolist() == [0.5, 1, 1, 1]
+
+
+def test_unrelated_random_walks_do_not_predict_each_other():
+    shuffled, ordered = [], []
+    for seed in range(8):
+        *X, y = np.random.default_rng(seed).normal(size=(7, 400)).cumsum(axis=1)
+        with pytest.raises(ValueError, match="in_time_order=True"):
+            first_look(np.transpose(X), y)
+        for gains, in_order in [(shuffled, False), (ordered, True)]:
+            constant, *_, fitted = first_look(np.transpose(X), y, in_time_order=in_order)[
+                "mean RMSE"
+            ]
+            gains.append(constant / fitted)
+    assert np.median(shuffled) > 2 and np.median(ordered) < 1.1

@@ -7,28 +7,36 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from helpers.data.tables.errors import TableError, quoted
 from helpers.data.tables.excel import StoredNumber
 from helpers.data.tables.numbers import Reading, read_number
 
-_MISSING = {"", "na", "n/a", "#n/a", "n.a.", "<na>", "nan", "null", "?", "\\n"}
-# Among labels these can be real values: "none" is a fine answer to a question.
-_MISSING_AMONG_NUMBERS = {"none", "missing", "-", "--", "–", "—", ".", ".."}
+_MISSING = {"", "n/a", "#n/a", "n.a.", "<na>", "null", "?", "\\n"}
+_MISSING_AS_SPELT = {"NA", "na", "NaN", "nan", "NAN"}
+# Among labels these can be real values: Na is sodium, and "none" answers a question.
+_MISSING_AMONG_NUMBERS = {"na", "nan", "none", "missing", "-", "--", "–", "—", ".", ".."}
 # Postal codes and account numbers: as numbers they would lose their zeros or their last digits.
 _CODE = re.compile(r"0\d+|\d{16,}")
+_WITH_UNIT = re.compile(r"(.*\d) ([^\d\s]{1,10}\d?)")
 _INVISIBLE = str.maketrans("\u00a0", " ", "\u200b\u200e\u200f\u2060\ufeff\u00ad")
 
 
 @dataclass(frozen=True)
 class Column:
-    """Stripped cells, None where missing. `readings` has one entry a cell, or is None for text."""
+    """Its different cells, stripped, each with its first line; None stands for a missing one.
+
+    `readings` has one entry a cell, or is None for text. `rows` gives each row's cell.
+    """
 
     file: str
     name: str
     lines: Sequence[int]
     cells: list[str | None]
     readings: list[Reading | None] | None
+    rows: NDArray[np.intp]
+    unit: str = ""
 
     def at(self, row: int) -> str:
         cell = quoted(self.cells[row] or "")
@@ -49,28 +57,34 @@ def tidy(cell: str) -> str:
 
 
 def classify(
-    file: str,
-    name: str,
-    lines: Sequence[int],
-    raw: Sequence[str],
-    missing: Sequence[str],
-    as_text: bool,
+    file: str, name: str, raw: pd.Series, missing: Sequence[str], as_text: bool, are_stored: bool
 ) -> Column:
-    """A column is numeric when all its filled cells are numbers, and text when under half are."""
-    stripped = [cell if isinstance(cell, StoredNumber) else tidy(cell) for cell in raw]
+    """A column is numeric when all its filled cells are numbers, and text when most are words.
+
+    `raw` is indexed by line. In a workbook, where numbers `are_stored`, equal texts can differ.
+    """
+    rows = np.arange(len(raw)) if are_stored else pd.factorize(raw)[0]
+    _, firsts, counts = np.unique(rows, return_index=True, return_counts=True)
+    lines, different = raw.index[firsts].tolist(), raw.iloc[firsts]
+    stripped = [cell if isinstance(cell, StoredNumber) else tidy(cell) for cell in different]
     distinct = set(stripped)
-    absent = {cell for cell in distinct if cell.lower() in _MISSING or cell in missing}
+    absent = {
+        c for c in distinct if c.lower() in _MISSING or c in _MISSING_AS_SPELT or c in missing
+    }
     labels = distinct - absent
     if labels and "NA" not in missing and all(re.fullmatch("[A-Z]{2}", cell) for cell in labels):
         absent.discard("NA")  # Namibia or North America, among other two-letter codes.
         as_text = True
-    text = Column(file, name, lines, [None if cell in absent else cell for cell in stripped], None)
+    text = Column(
+        file, name, lines, [None if cell in absent else cell for cell in stripped], None, rows
+    )
     if as_text or (all(map(str.isdigit, labels)) and any(map(_CODE.fullmatch, labels))):
         return text
 
-    known = {cell: read_number(str(cell)) for cell in labels}
-    sentinels = {read_number(cell) for cell in missing} - {None}
     absent |= {cell for cell in labels if cell.lower() in _MISSING_AMONG_NUMBERS}
+    unit = _shared_unit(labels - absent)
+    known = {cell: read_number(str(cell).removesuffix(unit)) for cell in labels}
+    sentinels = {read_number(cell) for cell in missing} - {None}
     if sentinels:
         points = {reading.point for reading in sentinels if reading} - {None}
         absent |= {
@@ -88,13 +102,18 @@ def classify(
         for cell in cells
     ]
     words = [row for row, cell in enumerate(cells) if cell is not None and readings[row] is None]
-    numbers = len(readings) - readings.count(None)
-    if len(words) > numbers or (labels and not numbers and not sentinels):
+    numeric = [row for row, reading in enumerate(readings) if reading]
+    numbers = counts[numeric].sum()
+    # One word that stands in most rows, such as "unknown", does not make labels of the numbers.
+    has_many_words = len({cells[row] for row in words}) >= len({cells[row] for row in numeric})
+    if (counts[words].sum() > numbers and has_many_words) or (
+        labels and not numbers and not sentinels
+    ):
         return text
-    column = Column(file, name, lines, cells, readings)
+    column = Column(file, name, lines, cells, readings, rows, unit.strip())
     if words:
         row = words[0]
-        header = f" If it is the header, pass header_line={lines[row]}." if row < 5 else ""
+        header = f" If it is the header, pass header_line={lines[row]}." if firsts[row] < 5 else ""
         raise TableError(
             f"{column.at(row)} is not a number, though {numbers:,} cells of the column are. "
             f"Correct it, or pass missing=[{quoted(cells[row] or '')}] if it marks a missing "
@@ -104,10 +123,18 @@ def classify(
     return column
 
 
+def _shared_unit(cells: set[str]) -> str:
+    """The ending of cells such as "12 kg", if most have it and no other has another."""
+    found = [_WITH_UNIT.fullmatch(cell) for cell in cells if not cell[-1].isdigit() or " " in cell]
+    units = [match[2] for match in found if match and match[2] not in "$€£¥₹%"]
+    return f" {units[0]}" if len(set(units)) == 1 and 2 * len(units) > len(cells) else ""
+
+
 def to_series(column: Column, decimal: str | None, usual: str | None) -> pd.Series:
     """`decimal` is the mark that the caller asked for, `usual` the one that the file shows."""
     if column.readings is None:
-        return pd.Series([np.nan if cell is None else str(cell) for cell in column.cells])
+        labels = pd.Series([np.nan if cell is None else str(cell) for cell in column.cells])
+        return labels.take(column.rows).reset_index(drop=True)
     present = [(row, reading) for row, reading in enumerate(column.readings) if reading]
     mark = _decimal_mark(column, decimal) or usual
     unit = present[0][1].unit if present else ""
@@ -126,6 +153,10 @@ def to_series(column: Column, decimal: str | None, usual: str | None) -> pd.Seri
         values[row] = reading.comma if mark == "," else reading.point
     if unit == "%":
         values /= 100  # As a spreadsheet stores it.
+    return as_numbers(values[column.rows])
+
+
+def as_numbers(values: NDArray[np.float64]) -> pd.Series:
     whole = (values == np.round(values)).all() and np.abs(values).max() < 2**53
     return pd.Series(values.astype(np.int64) if whole else values)
 

@@ -4,6 +4,7 @@ import datetime
 import re
 import warnings
 import zipfile
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -19,17 +20,25 @@ class StoredNumber(str):
 
 
 def excel_rows(path: Path, sheet: str | None) -> Iterator[tuple[int, list[str]]]:
-    """Yield (row number, cells). A formula gives the value that was saved with it."""
+    """Yield (row number, cells). A formula gives its saved value; a merged cell fills its rows."""
     valueless: set[str] = set()
     with _open(path, data_only=True) as workbook:
         title = _choose_sheet(path.name, workbook, sheet)
+        merged = _merged_down(path, workbook[title])
+        above: dict[int, tuple[int, str]] = {}
         for number, cells in enumerate(_cells(workbook[title]), start=1):
             valueless.update(
                 cell.coordinate
                 for cell in cells
                 if cell.value is None and cell.data_type == "n" and hasattr(cell, "coordinate")
             )
-            yield number, [_text(cell) for cell in cells]
+            row = [_text(cell) for cell in cells]
+            above = {place: found for place, found in above.items() if number <= found[0]}
+            for place, (_, text) in above.items() if any(row) else ():
+                row += [""] * (place + 1 - len(row))
+                row[place] = text
+            above |= {p: (last, row[p]) for p, last in merged.get(number, ()) if p < len(row)}
+            yield number, row
     if valueless:
         _refuse_uncalculated(path, title, valueless)
 
@@ -60,6 +69,18 @@ def _open(path: Path, *, data_only: bool) -> Iterator[Any]:
 def _cells(sheet: Any) -> Iterator[Any]:
     sheet.reset_dimensions()  # Some programs record a wrong size, which would cut the table short.
     return sheet.iter_rows()
+
+
+def _merged_down(path: Path, sheet: Any) -> dict[int, list[tuple[int, int]]]:
+    """By first row, the column's place and the last row. openpyxl's quick reader omits these."""
+    from openpyxl.utils import range_boundaries
+
+    with zipfile.ZipFile(path) as archive:
+        ranges = re.findall(rb'mergeCell ref="(\w+:\w+)"', archive.read(sheet._worksheet_path))
+    found = defaultdict(list)
+    for column, first, _, last in (range_boundaries(cells.decode()) for cells in ranges):
+        found[first].append((column - 1, last))
+    return found
 
 
 def _choose_sheet(name: str, workbook: Any, wanted: str | None) -> str:

@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice, pairwise
 from pathlib import Path
 
@@ -34,6 +35,44 @@ class Grid:
     separator: str | None
 
 
+@dataclass(frozen=True)
+class Text:
+    name: str
+    content: str
+    separator: str
+    first_line: int
+
+    @cached_property
+    def is_spaced(self) -> bool:
+        """Typed files put a space before an opening quote. Elsewhere, spaces belong to the cell."""
+        before_quote = rf'{re.escape(self.separator)} +"[^"]'
+        return self.separator == " " or (
+            '"' in self.content and re.search(before_quote, self.content) is not None
+        )
+
+    def grid(self, most_characters: int | None = None) -> Grid:
+        """With `most_characters`, only the rows up to about there."""
+        return _collect(self.name, self._rows(most_characters), self.separator)
+
+    def _rows(self, most_characters: int | None) -> Iterator[tuple[int, list[str]]]:
+        content = self.content[: most_characters and 4 * most_characters]
+        file, line = io.StringIO(content), self.first_line
+        reader = csv.reader(
+            file, delimiter=self.separator, skipinitialspace=self.is_spaced, strict=True
+        )
+        try:
+            for row in reader:
+                yield line, row
+                line = self.first_line + reader.line_num
+                if most_characters and file.tell() > most_characters:
+                    return
+        except csv.Error as error:
+            raise TableError(
+                f"{self.name}, line {line}: a quotation mark is unclosed or misplaced, or a cell "
+                f'is too long ({error}). Inside a quoted cell, write "" for a quotation mark.'
+            ) from error
+
+
 def read_grid(
     path: str | os.PathLike[str],
     *,
@@ -46,6 +85,14 @@ def read_grid(
     The separator is a tab, semicolon, bar or comma, whichever gives the most regular rows.
     `sheet` is needed when several sheets hold data. Any failure is a `TableError`.
     """
+    opened = open_table(path, separator, sheet, encoding)
+    return opened if isinstance(opened, Grid) else opened.grid()
+
+
+def open_table(
+    path: str | os.PathLike[str], separator: str | None, sheet: str | None, encoding: str
+) -> Grid | Text:
+    """A workbook's cells, or a text that is not yet split."""
     path = Path(path).expanduser()
     suffix = path.suffix.lower()
     if not path.is_file():
@@ -59,13 +106,12 @@ def read_grid(
     if separator is not None and (len(separator) != 1 or separator in '"\r\n'):
         raise TableError(f'separator must be one character, such as ";", not {separator!r}.')
 
-    text = _read_text(path, encoding)
-    first_line = 1
+    text, first_line = _read_text(path, encoding), 1
     if declaration := re.match(r'"?sep=(.)"?[,;\t]*\n', text, re.IGNORECASE):  # Excel's own hint.
         separator = separator or declaration[1]
         text, first_line = text[declaration.end() :], 2
-    separator = separator or _find_separator(text)
-    return _collect(path.name, _text_rows(path.name, text, separator, first_line), separator)
+    text = text.replace("\t", " ") if separator == " " else text
+    return Text(path.name, text, separator or _find_separator(text[:200_000]), first_line)
 
 
 def _read_text(path: Path, encoding: str) -> str:
@@ -112,26 +158,6 @@ def _find_separator(text: str) -> str:
         return best
     # A single column: take a separator that splits nothing.
     return min(",;\t|", key=lambda separator: regularity(separator)[1])
-
-
-def _text_rows(
-    name: str, text: str, separator: str, first_line: int
-) -> Iterator[tuple[int, list[str]]]:
-    # Typed files put a space before an opening quote. Elsewhere, spaces belong to the cell.
-    spaced = separator == " " or re.search(rf'{re.escape(separator)} +"[^"]', text) is not None
-    reader = csv.reader(
-        io.StringIO(text), delimiter=separator, skipinitialspace=spaced, strict=True
-    )
-    line = first_line
-    try:
-        for row in reader:
-            yield line, row
-            line = first_line + reader.line_num
-    except csv.Error as error:
-        raise TableError(
-            f"{name}, line {line}: a quotation mark is unclosed or misplaced, or a cell is too "
-            f'long ({error}). Inside a quoted cell, write "" for a quotation mark.'
-        ) from error
 
 
 def _collect(name: str, numbered: Iterable[tuple[int, list[str]]], separator: str | None) -> Grid:

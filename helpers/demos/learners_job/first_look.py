@@ -22,12 +22,13 @@ FOLDS, LAMS = 5, (10, 0.1, 0.001)
 MOST_FEATURES = 2000  # A Newton step takes time d³ and memory d².
 
 
-def first_look(X: ArrayLike, y: ArrayLike) -> pd.DataFrame:
+def first_look(X: ArrayLike, y: ArrayLike, *, in_time_order: bool | None = None) -> pd.DataFrame:
     """Five-fold scores of a constant and of linear models with three strengths of L2 penalty.
 
-    Labels ±1 get logistic regression, scored by AUC. Any other y gets ridge regression, scored
-    by RMSE. Each row of the result holds a model's mean score and its worst and best fold.
-    X has shape (n, d), with d at most 2,000.
+    A y with two values gets logistic regression, scored by AUC. Any other gets ridge regression,
+    scored by RMSE. Each row of the result holds a model's mean score and its worst and best fold.
+    X has shape (n, d), with d at most 2,000. Rows that are `in_time_order` are predicted only
+    from earlier ones; it must be given if neighbouring rows have similar targets.
     """
     X, y = check.examples(X, y)
     if X.shape[1] > MOST_FEATURES:
@@ -36,8 +37,9 @@ def first_look(X: ArrayLike, y: ArrayLike) -> pd.DataFrame:
             "Choose some with table_to_arrays(..., features=[...])."
         )
     rng = np.random.default_rng(0)
-    classification = bool(np.isin(y, [-1, 1]).all())
+    classification = len(np.unique(y)) == 2 or bool(np.isin(y, [-1, 1]).all())
     if classification:
+        y = y if np.isin(y, [-1, 1]).all() else np.where(y == y.max(), 1.0, -1.0)
         rare = min([1, -1], key=lambda label: np.sum(y == label))
         if (count := np.sum(y == rare)) < FOLDS:
             raise ValueError(
@@ -49,6 +51,17 @@ def first_look(X: ArrayLike, y: ArrayLike) -> pd.DataFrame:
         if len(y) < FOLDS:
             raise ValueError(f"There are only {len(y)} rows, and {FOLDS} folds need one each.")
         name, loss, folds = "ridge regression", squared_loss, kfold(len(y), FOLDS, rng)
+    if in_time_order is None and _follow_their_neighbours(y):
+        raise ValueError(
+            "Neighbouring rows have similar targets, so they may not be independent. Shuffled "
+            "folds would then flatter every model. Pass in_time_order=True if the rows follow "
+            "each other in time, or in_time_order=False if the table is merely sorted."
+        )
+    if in_time_order:
+        blocks = np.array_split(np.arange(len(y)), FOLDS + 1)
+        folds = [(np.arange(block[0]), block) for block in blocks[1:] if len(block)]
+        if classification and any(np.ptp(y[rows]) == 0 for fold in folds for rows in fold):
+            raise ValueError("A sixth of the rows, taken in order, holds only one class.")
 
     def constant(_: Array, y: Array) -> Predictor:
         return lambda X_new: np.full(len(X_new), y.mean())
@@ -68,3 +81,12 @@ def first_look(X: ArrayLike, y: ArrayLike) -> pd.DataFrame:
         rows[model] = scores.mean(), worst, best
     columns = ["mean AUC" if classification else "mean RMSE", "worst fold", "best fold"]
     return pd.DataFrame.from_dict(rows, orient="index", columns=columns)
+
+
+def _follow_their_neighbours(y: Array) -> bool:
+    """By more than chance, and not just because two classes stand in two blocks."""
+    if np.count_nonzero(np.diff(y)) < 2:
+        return False
+    deviations = y - y.mean()
+    correlation = deviations[1:] @ deviations[:-1] / (deviations @ deviations)
+    return bool(correlation > max(0.3, 3.5 / np.sqrt(len(y))))
