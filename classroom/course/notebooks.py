@@ -70,6 +70,11 @@ def is_code(cell: Cell) -> bool:
     return cell["cell_type"] == "code"
 
 
+def is_note(cell: Cell) -> bool:
+    """For the lecturer alone."""
+    return bool(cell.get("metadata", {}).get("slideshow", {}).get("slide_type") == "notes")
+
+
 def is_skipped(cell: Cell) -> bool:
     return SKIP_TAG in cell["metadata"].get("tags", [])
 

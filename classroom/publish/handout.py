@@ -4,8 +4,10 @@ from collections.abc import Mapping
 from pathlib import Path
 
 import helpers
+from classroom.course.errors import CourseError
 from classroom.course.files import digest_of, write_whole
 from classroom.course.folder import Course
+from classroom.course.notebooks import is_note, notebook_bytes, parse_notebook
 from classroom.publish.bundling import (
     NOTEBOOK_PACKAGES,
     files_under,
@@ -19,7 +21,8 @@ def write_handout(course: Course, assignments: Mapping[str, Mapping[str, bytes]]
     """`assignments` holds the students' version of each, file by file."""
     files = files_under(Path(__file__).with_name("handout_files"), "")
     files |= pinned_requirements("-e .", "jupyterlab", "jupyterlab-deck", *NOTEBOOK_PACKAGES)
-    files |= files_under(course.lectures, "course/")
+    for name, content in files_under(course.lectures, "course/").items():
+        files[name] = _without_notes(name, content) if name.endswith(".ipynb") else content
     for name, released in assignments.items():
         files |= {f"release/{name}/{file}": content for file, content in released.items()}
     # An assignment's cases and mistakes would give it away before its time.
@@ -39,3 +42,11 @@ def write_handout(course: Course, assignments: Mapping[str, Mapping[str, bytes]]
     path = folder / f"{version}.zip"
     write_whole(path, zip_bytes({f"{version}/{name}": content for name, content in files.items()}))
     return path
+
+
+def _without_notes(name: str, content: bytes) -> bytes:
+    try:
+        notebook = parse_notebook(content)
+    except (ValueError, KeyError, TypeError) as error:
+        raise CourseError(f"{name} is not a notebook: {error}.") from error
+    return notebook_bytes(notebook | {"cells": [c for c in notebook["cells"] if not is_note(c)]})

@@ -83,6 +83,7 @@ def unpack_outcome(message: Any, arrays: bytes, function: Callable[[int], Any]) 
             "borrowed": None | str() as borrowed,
             "called": list(called),
             "globals_read": list(names),
+            "slips": list(slips),
         }:
             return Outcome(
                 unpack(value, 0),
@@ -92,6 +93,7 @@ def unpack_outcome(message: Any, arrays: bytes, function: Callable[[int], Any]) 
                 borrowed and _word(borrowed),
                 tuple(map(_word, called)),
                 tuple(map(_word, names[:5])),
+                tuple(map(_word, slips[:20])),
             )
     raise ValueError("not an outcome")
 

@@ -10,10 +10,10 @@ import pytest
 import scipy.stats
 
 from helpers.exercises import Case, check, hidden_cases, ready, summary, try_out
+from helpers.exercises.first_check import MSE
 from helpers.exercises.framework.assessment import assess
 from helpers.exercises.framework.observing import LocalAnswer
 from helpers.exercises.framework.verdict import Verdict
-from helpers.exercises.ps1.scores import MSE
 
 
 def run(source):
@@ -159,6 +159,40 @@ def test_what_an_answer_printed_is_shown_but_never_beside_hidden_cases():
 def test_it_prints_where_there_is_no_tick(monkeypatch):
     monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), encoding="cp1252"))
     assert run("def mse(y, p): return np.mean((y - p) ** 2)\ncheck(mse)") == 2
+
+
+def confusion(y, p):
+    return [np.sum((y == truth) & (p == said)) for said in (1, -1) for truth in (1, -1)]
+
+
+def test_slips_that_any_function_can_have_are_named():
+    def r2(y, p):
+        return 1 - np.sum((y - p) ** 2) / (np.sum((y - y.mean()) ** 2) + 1e-8)
+
+    def mae(y, p):  # noqa: RET503
+        total = 0
+        for error in y - p:
+            total += abs(error)
+            return total / len(y)
+
+    def rmse(y, p):
+        if y.min() < 0:
+            print("negative!")
+            return None
+        return np.mean((y - p) ** 2) ** 0.5
+
+    def best_threshold(y, scores, cost_fp, cost_fn):
+        def cost(t):
+            _, fp, fn, _ = confusion(y, scores > t)
+            return cost_fp * fp + cost_fn * fn
+
+        return min([-np.inf, *scores], key=cost)
+
+    verdicts = [check(f).verdict for f in (r2, mae, rmse, best_threshold)]
+    assert [v.mistake for v in verdicts] == [
+        *("epsilon-in-denominator", "return-in-loop", "returns-none", "booleans-for-labels")
+    ]
+    assert "`None` for this one" in verdicts[2].message
 
 
 def test_a_faulty_hidden_case_does_not_make_the_check_raise():

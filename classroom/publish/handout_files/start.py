@@ -15,8 +15,8 @@ INSTALLED = HERE / ".venv" / "installed-in"
 
 
 def install() -> None:
-    if not (3, 11) <= sys.version_info[:2] <= (3, 13):
-        sys.exit(f"The course needs Python 3.11, 3.12 or 3.13; this is {sys.version.split()[0]}.")
+    if not (3, 11) <= sys.version_info[:2] <= (3, 14):
+        sys.exit(f"The course needs Python 3.11 to 3.14; this is {sys.version.split()[0]}.")
     print("Installing the course. This takes a few minutes, the first time only.", flush=True)
     venv.create(HERE / ".venv", with_pip=True, clear=True, symlinks=os.name != "nt")
     command = [str(PROGRAMS / "python"), "-m", "pip", "install", "-q", "-r", "requirements.txt"]

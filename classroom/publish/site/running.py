@@ -15,7 +15,7 @@ from nbclient.exceptions import CellExecutionError
 from classroom.course.errors import CourseError
 from classroom.course.folder import Course
 from classroom.course.limits import ONE_THREAD
-from classroom.course.notebooks import is_answer, is_test
+from classroom.course.notebooks import is_answer, is_note, is_test
 from classroom.publish.site.pages import Page
 
 _WIDGET = "application/vnd.jupyter.widget-view+json"
@@ -27,11 +27,7 @@ _SECONDS_A_CELL = 1800
 
 def cells_to_run(path: Path) -> list[Any]:
     """Checks of blank answers and notes for the lecturer say nothing to a reader."""
-    return [
-        cell
-        for cell in nbformat.read(path, 4).cells
-        if not is_test(cell) and cell.metadata.get("slideshow", {}).get("slide_type") != "notes"
-    ]
+    return [cell for cell in nbformat.read(path, 4).cells if not (is_test(cell) or is_note(cell))]
 
 
 def run_lecture(page: Page, recordings: Path, on_cell: Callable[[], None]) -> list[Any]:

@@ -34,15 +34,23 @@ def refuse_labelled_summary(name: str, body: pd.DataFrame, kept: Collection[int]
 def refuse_unlabelled_summary(name: str, table: pd.DataFrame, kept: Collection[int]) -> None:
     """A last row in which a number is its column's sum, or all of two or more are their means."""
     numbers = table.select_dtypes("number")
-    for place in range(max(len(table) - _LAST_ROWS, _FEWEST_ROWS), len(table)):
-        row = numbers.iloc[place].dropna()
-        above = numbers.iloc[:place][row.index]
-        scale, varies = above.abs(), (above != above.iloc[0]).sum() >= 3
-        is_sum = varies & np.isclose(row, above.sum(), rtol=1e-3) & (row.abs() > 2.5 * scale.max())
-        is_mean = (row - above.mean()).abs() < above.std() / 200
-        if table.index[place] not in kept and (is_sum.any() or (len(row) > 1 and is_mean.all())):
-            what = f"{is_sum.idxmax()!r} holds the sum" if is_sum.any() else "it holds the means"
-            raise _summary(name, [int(table.index[place])], f"{what} of")
+    first = max(len(table) - _LAST_ROWS, _FEWEST_ROWS)
+    for place in (p for p in range(first, len(table)) if table.index[p] not in kept):
+        row, are_means = numbers.iloc[place].dropna(), True
+        for title, value in row.items():
+            above = numbers[title].to_numpy(float)[:place]
+            above = above[~np.isnan(above)]
+            if len(above) < _FEWEST_ROWS:
+                are_means = False
+            elif np.isclose(value, above.sum(), rtol=1e-3) and abs(value) > 2.5 * abs(above).max():
+                are_means = False
+                # A column of 0s and 1s can add up to its last value by chance.
+                if len(np.unique(above)) >= 3:
+                    raise _summary(name, [int(table.index[place])], f"{title!r} holds the sum of")
+            else:
+                are_means = are_means and abs(value - above.mean()) < above.std() / 200
+        if are_means and len(row) > 1:
+            raise _summary(name, [int(table.index[place])], "it holds the means of")
 
 
 def refuse_codes(name: str, table: pd.DataFrame, kept: Collection[float]) -> None:

@@ -18,7 +18,7 @@ from helpers.data.tables.header import Header, header_of
 __all__ = ["TableError", "read_table"]
 
 # A longer text is split by pandas, once this much has shown its header and its decimal mark.
-_LONG_TEXT = _SAMPLE_CHARACTERS = 200_000
+_LONG_TEXT, _SAMPLE_CHARACTERS = 200_000, 50_000
 _ROWS_SHOWN, _LINES_NAMED = 3, 6
 
 

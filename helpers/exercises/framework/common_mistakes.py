@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from helpers.exercises.framework import code_slips
 from helpers.exercises.framework.judging import WrongShape
 from helpers.exercises.framework.plain_values import numbers_in, same_values
 from helpers.exercises.framework.trial import Trial, is_right
@@ -17,7 +18,14 @@ Repair = Callable[[Trial], Any]
 
 def generic_mistake(trials: Sequence[Trial], shown: Trial) -> Named | None:
     """The id and message of the generic mistake that the trials prove."""
+    if slip := _slip_in_the_code(shown):
+        return slip
     if shown.result is None and not shown.outcome.failure:
+        if any(trial.result is not None for trial in trials):
+            return "returns-none", (
+                "returns a result for some inputs, and `None` for this one. One path through it "
+                "ends early, or reaches no `return` with a value."
+            )
         if shown.outcome.printed:
             return "prints-instead", "prints something but returns nothing. End it with `return`."
         return "returns-none", "returns `None`. Every path through it must reach a `return`."
@@ -42,6 +50,11 @@ def generic_mistake(trials: Sequence[Trial], shown: Trial) -> Named | None:
             "returns `nan` or `inf` where the answer is an ordinary number. Look for 0/0, the "
             "logarithm or root of a negative number, or an overflow."
         )
+    if code_slips.EPSILON in shown.outcome.slips and any(trial.passed for trial in trials):
+        return "epsilon-in-denominator", (
+            "adds a tiny number to a denominator. When the values themselves are small, that "
+            "changes the result. Divide by the formula's own denominator."
+        )
     if not shown.case.edge and _rounds(trials):
         return "rounded", "rounds its result. Return every digit, and round only for printing."
     if _truncates(trials, shown):
@@ -49,6 +62,21 @@ def generic_mistake(trials: Sequence[Trial], shown: Trial) -> Named | None:
             "loses the fractions: it returns whole numbers where the answer is not whole. An "
             "integer array stays integer when you store into it, and `//` rounds down."
         )
+    return None
+
+
+def _slip_in_the_code(shown: Trial) -> Named | None:
+    if code_slips.RETURN_IN_LOOP in shown.outcome.slips:
+        return "return-in-loop", (
+            "has a `return` inside a loop, which therefore ends in its first round. Indent the "
+            "`return` less."
+        )
+    for other in shown.exercise.foundations:
+        if code_slips.COMPARISON_TO + other.name in shown.outcome.slips:
+            return "booleans-for-labels", (
+                f"passes a comparison to `{other.name}`. That gives True and False, and False "
+                "counts as 0. For labels of +1 and -1, use `np.where(comparison, 1, -1)`."
+            )
     return None
 
 

@@ -91,6 +91,11 @@ class Exercise:
     def parameters(self) -> list[str]:
         return list(inspect.signature(self.reference).parameters)
 
+    @property
+    def foundations(self) -> list["Exercise"]:
+        """What it builds on, directly or not, from the bottom up."""
+        return list(dict.fromkeys(e for b in self.builds_on for e in [*b.foundations, b]))
+
     def require_right(self, result: Any, case: Case) -> str | None:
         """Raise `Wrong` unless `result` is a right answer for this case."""
         if self.judge is not None:

@@ -1,7 +1,7 @@
 """Judges the answers of one notebook, so that a slip in one costs its points only once."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from helpers.exercises.framework.declaration import Exercise
@@ -31,7 +31,7 @@ class Examiner(ABC):
         first = self.as_written(exercise)
         if first.state == "right" or not first.is_attempt:
             return first
-        earlier = {other: self.as_written(other) for other in _built_on(exercise)}
+        earlier = {other: self.as_written(other) for other in exercise.foundations}
         wrong = [other for other, v in earlier.items() if v.state != "right" and v.is_attempt]
         if not wrong:
             return first
@@ -47,12 +47,6 @@ def not_defined(exercise: Exercise, cause: str = "") -> Verdict:
     advice = cause or "Run its cell, and mend any error there."
     message = f"`{exercise.name}` is not defined as a function. {advice}"
     return Verdict(exercise.name, 0.0, exercise.points, "not-defined", message)
-
-
-def _built_on(exercise: Exercise) -> Iterator[Exercise]:
-    for other in exercise.builds_on:
-        yield from _built_on(other)
-        yield other
 
 
 def _once_mended(verdict: Verdict, names: Sequence[str]) -> Verdict:

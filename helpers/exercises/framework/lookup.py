@@ -35,6 +35,7 @@ class Exercises:
         self._own = {exercise.name: exercise for scope in scopes for exercise in _declared(scope)}
         # Its own package first, which spares importing the others.
         self._built_in = sorted(built_in_assignments(), key=lambda name: name != assignment)
+        self._built_in.append("helpers.exercises.first_check")
 
     def find(self, name: str) -> Exercise | None:
         built_in = (e for assignment in self._built_in for e in exercises_of(assignment))

@@ -12,6 +12,7 @@ from typing import Any, Literal
 import numpy as np
 
 from helpers.exercises.framework.call_guards import CallLog, Given, OutOfTime, cpu_limit, silence
+from helpers.exercises.framework.code_slips import slips_in
 from helpers.exercises.framework.plain_values import MAX_NUMBERS, TooLarge, same_values, to_plain
 
 CALL_SECONDS = 5.0
@@ -39,6 +40,7 @@ class Outcome:
     borrowed: str | None = None
     called: tuple[str, ...] = ()
     globals_read: tuple[str, ...] = ()
+    slips: tuple[str, ...] = ()
     # It never leaves the sandbox, since it could repeat a hidden case.
     printed_text: str = ""
 
@@ -86,7 +88,7 @@ class LocalAnswer(Answer):
         self, function: Callable[..., Any], forbidden: frozenset[str] = frozenset()
     ) -> None:
         self.function, self._forbidden = function, forbidden
-        self._globals_read = _data_read_from_globals(function)
+        self._from_code = _data_read_from_globals(function), slips_in(function)
 
     def observe(self, args: tuple[Any, ...], seconds: float) -> Outcome:
         passed = [Given(arg) if callable(arg) else copy.deepcopy(arg) for arg in args]
@@ -109,7 +111,7 @@ class LocalAnswer(Answer):
             if isinstance(before, np.ndarray | list | tuple) and not same_values(before, after)
         )
         called = tuple(sorted(log.called))
-        seen = output.written, changed, log.borrowed, called, self._globals_read, output.start
+        seen = output.written, changed, log.borrowed, called, *self._from_code, output.start
         return Outcome(value, failure, *seen)
 
     def _explain(self, error: BaseException, seconds: float) -> Failure:

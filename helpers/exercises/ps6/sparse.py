@@ -91,14 +91,14 @@ def _medium(rng: np.random.Generator) -> tuple[ndarray, ndarray]:
 
 
 def _slow(rng: np.random.Generator) -> tuple[ndarray, ndarray]:
-    """cond(XᵀX) is about 300, and y lies along the weakest direction, where descent is slowest.
+    """At the text's limits: 500 by 30, with cond(XᵀX) near 1,000 and y along the weak directions.
 
     No hidden case needs more steps than this one, so a student is warned of too few.
     """
-    basis = np.linalg.qr(_standardised(rng.normal(size=(60, 13)))).Q * np.sqrt(60)
-    shared, own, unrelated, noise = basis[:, :1], basis[:, 1:11], basis[:, 11], basis[:, 12]
-    X = _standardised(np.column_stack([shared + 0.18 * own, unrelated]))
-    return X, X @ [3, -3, 2, -2, 3, -3, 2, -2, 1, -1, 0] + 5 + 0.5 * noise
+    basis = np.linalg.qr(_standardised(rng.normal(size=(500, 32)))).Q * np.sqrt(500)
+    shared, own, unrelated, noise = basis[:, :1], basis[:, 1:30], basis[:, 30], basis[:, 31]
+    X = _standardised(np.column_stack([shared + 0.172 * own, unrelated]))
+    return X, X @ [*np.resize([3, -3, 2, -2], 28), 0, 0] + 5 + 0.5 * noise
 
 
 def _lasso_cases(rng: np.random.Generator) -> Iterator[Case]:

@@ -1,15 +1,19 @@
 """What a handout holds. test_installing.py installs one."""
 
 import shutil
+import sys
 import zipfile
 
 import pytest
 
 from classroom.course.errors import CourseError
 from classroom.course.notebooks import notebook_bytes
+from classroom.publish.handout import write_handout
 from classroom.publish.release import release
 from tests.classroom.courses import edit_source, mlcourse, snapshot
+from tests.classroom.publish.environments import call
 from tests.classroom.secrets import leaks_in
+from tests.exercises.harness import ASSIGNMENTS
 
 
 def handout(course, *assignments):
@@ -76,3 +80,23 @@ def test_a_file_taken_out_of_release_stays_out_and_a_changed_one_is_refused(cour
     (course.release / "ps1" / "starter.py").write_text("# solved")
     with pytest.raises(CourseError, match=r"starter\.py is not as it is in source/"):
         handout(course, "ps1")
+
+
+def test_it_carries_no_lecturers_note(course):
+    lectures = [c for name, c in contents(handout(course, "ps1")).items() if "course/" in name]
+    assert all(b"**Predict.**" in c and b"Lecturer's note.**" not in c for c in lectures)
+
+
+@pytest.mark.parametrize("chosen", ["--lectures-only", *ASSIGNMENTS[1:]])
+def test_it_works_whichever_assignments_it_holds(course, chosen, tmp_path):
+    versions = {} if chosen.startswith("-") else {chosen: {}}
+    shutil.unpack_archive(archive := write_handout(course, versions), tmp_path)
+    code = (
+        "import helpers.exercises, importlib, pkgutil\n"
+        "for module in pkgutil.walk_packages(helpers.exercises.__path__, 'helpers.exercises.'):\n"
+        "    importlib.import_module(module.name)\n"
+        "def mse(y, p): return ((y - p) ** 2).mean()\n"
+        "print(helpers.__file__, helpers.exercises.check(mse))"
+    )
+    said = call(tmp_path / archive.stem, sys.executable, "-c", code)
+    assert archive.stem in said and said.endswith(" 2.0\n")

@@ -45,8 +45,10 @@ def test_an_installed_course_works(origin, repository, tmp_path):
 def test_a_student_installs_a_handout_with_one_command(course, paper, tmp_path):
     run(course, "mlcourse", "handout", "ps1")
     (archive,) = (course.root / "handouts").iterdir()
-    shutil.unpack_archive(archive, tmp_path)
-    folder = tmp_path / archive.stem
+    shutil.unpack_archive(archive, tmp_path / "Téléchargements (2)")
+    folder = tmp_path / "Téléchargements (2)" / archive.stem
+    (folder / ".venv" / "bin").mkdir(parents=True)  # As an interrupted install leaves it.
+    (folder / ".venv" / "bin" / "python").touch()
     call(folder, sys.executable, "start.py", "--install-only")
     programs = folder / ".venv" / "bin"
 

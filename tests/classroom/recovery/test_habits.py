@@ -67,6 +67,11 @@ def writes_two_answers_in_terms_of_each_other(work):
     work["mse"] = "def mse(y, p): return rmse(y, p) ** 2"
 
 
+@habit(FULL - 1)
+def returns_inside_a_loop(work):
+    work.mae_body("for error in y - y_pred:", "    return abs(error)")
+
+
 @habit()
 def indents_a_whole_cell(work):
     work["mae"] = " print(len(output))\n def mae(y, p): return abs(y - p).mean()"
@@ -198,3 +203,7 @@ def test_feedback_says_which_slip_an_answer_waits_on(graded):
     assert next(c.message for c in cells if c.name == "rmse").startswith(
         "`rmse` is right, once `mse` is mended."
     )
+
+
+def test_the_grader_names_a_slip_that_only_the_code_shows(graded):
+    assert "return-in-loop" in [cell.mistake for cell in graded[1]["returns_inside_a_loop"].cells]
