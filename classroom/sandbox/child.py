@@ -12,7 +12,7 @@ from typing import Any, NoReturn
 from classroom.course.limits import MEGABYTE
 from classroom.sandbox.messages import HEADER, frame, pack_outcome
 from classroom.sandbox.shell import GradingShell
-from helpers.exercises.framework.kernel import attach
+from helpers.exercises.framework.checking import attach
 from helpers.exercises.framework.observing import Answer, LocalAnswer, ReturnedFunction
 
 

@@ -90,7 +90,12 @@ def proximal_newton(
         passes = 0
         while True:
             gradient = problem.loss_gradient(w) + 2 * lam2 * w
-            hessian = _made_convex(problem.loss_hessian(w) + np.diag(2 * lam2))
+            hessian = problem.loss_hessian(w) + np.diag(2 * lam2)
+            if _principal_curvatures(hessian)[0].min() < -1e-8:
+                # Turning a curvature round mixes the weights, so those that stay at 0 stand aside.
+                free = (w != 0) | (np.abs(gradient) >= lam1)
+                hessian = np.where(np.outer(free, free), hessian, np.eye(problem.d))
+            hessian = _made_convex(hessian)
             target = minimise_l1_quadratic(gradient, hessian, lam1, w)
             fall = gradient @ (w - target) + lam1 @ (np.abs(w) - np.abs(target))
             yield w, passes, abs(fall) / unit

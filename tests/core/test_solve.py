@@ -12,7 +12,14 @@ from scipy.optimize import linprog, lsq_linear
 from helpers import solvers
 from helpers.demos.learners_job.playground import data_sets, design
 from helpers.features import add_intercept, polynomial_features
-from helpers.losses import absolute_loss, hinge_loss, logistic_loss, perceptron_loss, squared_loss
+from helpers.losses import (
+    absolute_loss,
+    hinge_loss,
+    logistic_loss,
+    perceptron_loss,
+    sigmoid_loss,
+    squared_loss,
+)
 from helpers.penalties import L1, L2, NO_PENALTY, ElasticNet, Lp
 from helpers.problem import Problem
 from tests.core.cases import (
@@ -61,6 +68,11 @@ def test_solve_is_stationary_for_smooth_losses(loss, rng, penalty):
     assert result.converged
     assert optimality_violation(problem, result.w) < 1e-6
     assert result.value == pytest.approx(problem.value(result.w))
+
+
+@pytest.mark.parametrize("seed", [201, 245, 253])
+def test_an_intercept_on_the_sigmoids_plateau_does_not_stall(seed):
+    assert solvers.solve(random_problem(np.random.default_rng(seed), sigmoid_loss, L1(1))).converged
 
 
 @pytest.mark.parametrize("features", AWKWARD)

@@ -2,16 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from helpers.demos.framework import layouts
 from helpers.demos.framework.geometry import Shape, Tracer
 from helpers.demos.framework.handles import Handle
-
-if TYPE_CHECKING:
-    from helpers.demos.framework.live import LiveFigure
+from helpers.demos.framework.posing import PosableFigure
 
 # For each control, the place of its value among its stops.
 Setting = Sequence[int]
@@ -19,7 +17,7 @@ Frame = tuple[str, list[Shape]]
 
 
 class Feed:
-    def __init__(self, live: "LiveFigure", stops: Mapping[str, Sequence[Any]]) -> None:
+    def __init__(self, live: PosableFigure, stops: Mapping[str, Sequence[Any]]) -> None:
         """`stops` holds the values that the player offers for each control."""
         self._live, self.stops = live, stops
         owners = (artist.axes or live.figure for artist in live.moving_artists)

@@ -4,37 +4,31 @@ What stands still is drawn once, as a picture. The few artists that move are sen
 player in the browser, which draws them over that picture.
 """
 
-import io
-import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import Any, Self, TypeVar
 
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import Colormap
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon
 from matplotlib.text import Text
-from numpy.typing import NDArray
-from PIL import Image
 
 from helpers.demos.framework.controls import Choice, Control, Toggle
 from helpers.demos.framework.handles import Handle
 from helpers.demos.framework.layouts import add_legend
 from helpers.demos.framework.pictures import DPI, Bundle, as_html, picture_bundle
+from helpers.demos.framework.posing import CLOSED, PosableFigure
 from helpers.demos.framework.shading import Shading
 from helpers.demos.framework.showing import publish
 from helpers.demos.framework.style import LOSS_SHADES, style_figures
 
 AnArtist = TypeVar("AnArtist", bound=Artist)
-_CLOSED = "This demo was closed. Run the cell that made it again."
 
 
-class LiveFigure:
+class LiveFigure(PosableFigure):
     """A figure of `rows` by `columns` panels that follows its controls.
 
     Draw what stands still on `axes` with ordinary matplotlib, ask for the artists that move, and
@@ -51,26 +45,10 @@ class LiveFigure:
         **subplots: Any,
     ) -> None:
         style_figures()
-        self.description = description
-        self.figure = Figure(figsize=size, dpi=DPI)
-        self._canvas = FigureCanvasAgg(self.figure)
+        super().__init__(Figure(figsize=size, dpi=DPI), description)
         self.axes: list[Axes] = list(
             self.figure.subplots(rows, columns, squeeze=False, **subplots).flat
         )
-        self.controls: dict[str, Control] = {}
-        self.values: dict[str, Any] = {}
-        self.caption = ""
-        self.moving_artists: list[Artist] = []
-        self.handles: list[Handle] = []
-        self.scene_controls: Sequence[str] = ()
-        self._update: Callable[..., str] | None = None
-        self._arrange: Callable[..., object] | None = None
-        self._scene: tuple[Any, ...] | None = None
-        self._backgrounds: dict[tuple[Any, ...], Any] = {}
-        # The values that the artists stand at, with their caption. The player asks ahead.
-        self._pose: tuple[Mapping[str, Any], str] | None = None
-        # JupyterLab has the player answered on a thread of its own.
-        self._lock = threading.RLock()
         self._widget: Any = None
 
     def moving(self, artist: AnArtist) -> AnArtist:
@@ -136,15 +114,7 @@ class LiveFigure:
         for name in (name for handle in self.handles for name in handle.moves.values()):
             if name not in controls or isinstance(controls[name], Choice | Toggle):
                 raise ValueError(f"A handle moves a slider, and this demo has none named {name!r}.")
-        self.moving_artists.sort(key=Artist.get_zorder)
-        for artist in self.moving_artists:
-            artist.set_in_layout(False)
-        self._enter(self.opening)
-        self._restore_background()
-        # From here on the panels hold still.
-        self.figure.set_layout_engine("none")
-        for ax in self.figure.axes:
-            ax.set_autoscale_on(False)
+        self._lay_out()
         return self.reset()
 
     def set(self, /, **values: Any) -> Self:
@@ -158,23 +128,6 @@ class LiveFigure:
         """Go back to the opening state."""
         return self.set(**self.opening)
 
-    @property
-    def opening(self) -> dict[str, Any]:
-        return {name: control.value for name, control in self.controls.items()}
-
-    @property
-    def pixels(self) -> NDArray[np.uint8]:
-        """The current picture as matplotlib draws it, of shape (height, width, 3)."""
-        with self.posed(self.values):
-            self._restore_background()
-            for artist in self.moving_artists:
-                artist.draw(self._canvas.get_renderer())
-            return np.array(self._canvas.buffer_rgba())[..., :3]
-
-    def png(self) -> bytes:
-        Image.fromarray(self.pixels).save(file := io.BytesIO(), "PNG", compress_level=3)
-        return file.getvalue()
-
     def close(self) -> None:
         """Free the widget and the figure, which IPython's `Out` would otherwise keep for ever."""
         with self._lock:
@@ -185,14 +138,6 @@ class LiveFigure:
             self._widget = self._update = self._arrange = None
             self.axes, self.moving_artists, self.handles, self._backgrounds = [], [], [], {}
 
-    # The rest serves the player and the notebook, and a demo needs none of it.
-
-    @property
-    def update(self) -> Callable[..., str]:
-        if self._update is None:
-            raise RuntimeError(_CLOSED if self.controls else "Call start() before set().")
-        return self._update
-
     @property
     def widget(self) -> Any:
         """Made on first use, so a demo that is never shown has none."""
@@ -200,33 +145,6 @@ class LiveFigure:
 
         self._widget = self._widget or PlayerWidget(self)
         return self._widget
-
-    def follow(self, values: Mapping[str, Any]) -> Self:
-        """Take these values, without moving the player's controls."""
-        for name, value in values.items():
-            if name not in self.controls:
-                raise ValueError(f"No control {name!r}; this demo has {list(self.controls)}.")
-            self.controls[name].check(value)
-        self._pose, values = None, {**self.values, **values}
-        with self.posed(values) as caption:
-            self.values, self.caption = dict(values), caption
-        return self
-
-    @contextmanager
-    def posed(self, values: Mapping[str, Any]) -> Iterator[str]:
-        """Hold the artists at these values, and give their caption. `self.values` stays."""
-        with self._lock:
-            update, pose = self.update, self._pose
-            if pose is None or pose[0] != values:
-                self._pose = None
-                self._enter(values)
-                self._pose = pose = values, update(**values)
-            yield pose[1]
-
-    def still_picture(self) -> Image.Image:
-        """What stands still in the scene that is posed."""
-        self._restore_background()
-        return Image.fromarray(np.asarray(self._canvas.buffer_rgba())).convert("RGB")
 
     def still_version(self) -> Bundle:
         """What a reader without a kernel sees."""
@@ -240,25 +158,11 @@ class LiveFigure:
         )
         return picture_bundle(self.png(), self.figure.get_figwidth(), self.description, below)
 
-    def _enter(self, values: Mapping[str, Any]) -> None:
-        scene = tuple(values[name] for name in self.scene_controls)
-        if scene != self._scene and self._arrange is not None:
-            self._arrange(**{name: values[name] for name in self.scene_controls})
-            for ax in self.figure.axes:
-                ax.apply_aspect()
-        self._scene = scene
-
-    def _restore_background(self) -> None:
-        if (scene := self._scene or ()) not in self._backgrounds:
-            self._canvas.draw()
-            self._backgrounds[scene] = self._canvas.copy_from_bbox(self.figure.bbox)
-        self._canvas.restore_region(self._backgrounds[scene])
-
     def __repr__(self) -> str:
         return f"LiveFigure({self.description!r})"
 
     def _ipython_display_(self) -> None:
         if self._update is None:
-            print(_CLOSED if self.controls else repr(self))
+            print(CLOSED if self.controls else repr(self))
         else:
             publish(self, self.still_version())

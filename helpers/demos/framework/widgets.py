@@ -3,16 +3,14 @@
 import itertools
 import uuid
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import anywidget
 import traitlets
 
 from helpers.demos.framework.feed import Feed
+from helpers.demos.framework.posing import PosableFigure
 from helpers.demos.framework.scripts import joined_modules, player_file
-
-if TYPE_CHECKING:
-    from helpers.demos.framework.live import LiveFigure
 
 _DENSEST_DPI = 300
 
@@ -43,7 +41,7 @@ class PlayerWidget(Widget):
     # The latest frame that `set` or the player chose, for a page that is loaded later.
     shown = traitlets.Dict().tag(sync=True)
 
-    def __init__(self, live: "LiveFigure") -> None:
+    def __init__(self, live: PosableFigure) -> None:
         self._live, self._serials = live, itertools.count()
         self._feed = Feed(live, {name: control.stops() for name, control in live.controls.items()})
         scene = [self._feed.stops[name].index(live.values[name]) for name in live.scene_controls]

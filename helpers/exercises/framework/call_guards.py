@@ -19,6 +19,7 @@ FORBIDDEN = frozenset({"helpers", "sklearn", "statsmodels", "scipy.optimize"})
 # These run between the student's lines without the student having called them.
 _MACHINERY = {
     __name__,
+    "helpers.exercises.framework.code_slips",
     "helpers.exercises.framework.plain_values",
     "helpers.exercises.framework.observing",
 }

@@ -34,7 +34,7 @@ def check(function: Callable[..., Any]) -> float:
     return _checked(examiner, examiner.exercise_of(function, caller))
 
 
-def check_by_name(name: str, notebook: dict[str, Any]) -> float:
+def _check_by_name(name: str, notebook: dict[str, Any]) -> float:
     examiner = _Local(notebook)
     return _checked(examiner, examiner.known.find(name))
 
@@ -92,6 +92,19 @@ def hidden_cases(name: str) -> Callable[[CaseMaker], CaseMaker]:
 
 def take_hidden_cases(name: str, notebook: dict[str, Any]) -> CaseMaker | None:
     return notebook.get(_WAITING, {}).pop(name, None)
+
+
+def attach(shell: Any) -> kernel.Kernel:
+    kernel.current = kernel.Kernel(shell, _check_by_name, {"ready": ready, "summary": summary})
+    return kernel.current
+
+
+def attach_to_running_kernel() -> None:
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    if shell is not None and hasattr(shell, "kernel"):
+        attached = attach(shell)
+        shell.events.register("pre_run_cell", attached.before_cell)
+        shell.events.register("post_run_cell", attached.after_cell)
 
 
 class _Local(Examiner):

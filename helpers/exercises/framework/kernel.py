@@ -29,8 +29,9 @@ current: "Kernel | None" = None
 
 
 class Kernel:
-    def __init__(self, shell: Any, tools: dict[str, Any]) -> None:
-        """`tools` are the functions of `helpers.exercises` that given cells call."""
+    def __init__(self, shell: Any, check: Callable[..., float], tools: dict[str, Any]) -> None:
+        """`check` takes a name and the variables. `tools` are what given cells may call."""
+        self._check = check
         self.variables: dict[str, Any] = shell.user_ns
         self.keeper = AnswerKeeper(self.variables)
         self.given: dict[str, Any] = {"__name__": "__main__", "np": np, **tools}
@@ -67,10 +68,8 @@ class Kernel:
             print(RESTARTED)
 
     def run_test(self, name: str) -> Any:
-        from helpers.exercises.framework.checking import check_by_name
-
         self.keeper.note_check(name)
-        return check_by_name(name, self.variables)
+        return self._check(name, self.variables)
 
     def run_given(self, code: str) -> None:
         """It sees the student's answers and no other name of theirs, and takes only free names."""
@@ -124,23 +123,6 @@ class Kernel:
         if test := _TEST_CELL.fullmatch(code):
             return [_RUN.format(module=__name__, method="run_test", text=test[1])]
         return lines
-
-
-def attach(shell: Any) -> Kernel:
-    from helpers.exercises.framework import checking
-
-    global current
-    tools = {name: getattr(checking, name) for name in ("ready", "summary")}
-    current = Kernel(shell, tools)
-    return current
-
-
-def attach_to_running_kernel() -> None:
-    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-    if shell is not None and hasattr(shell, "kernel"):
-        kernel = attach(shell)
-        shell.events.register("pre_run_cell", kernel.before_cell)
-        shell.events.register("post_run_cell", kernel.after_cell)
 
 
 def _copied(value: Any) -> Any:

@@ -12,6 +12,7 @@ def _operating_points(rng: np.random.Generator) -> Iterator[Case]:
     yield Case("one positive in five", 0.8, 0.1, 0.2)
     yield Case("one positive in a thousand", 0.9, 0.05, 0.001)
     yield Case("mostly positives", 0.4, 0.3, 0.75)
+    yield Case("a tight cut on rare positives", 0.01, 1e-7, 1e-5)
 
 
 def _selections(rng: np.random.Generator) -> Iterator[Case]:

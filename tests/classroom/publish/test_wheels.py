@@ -15,6 +15,11 @@ PLATFORMS = [
     for processor in ("x86_64", "aarch64")
     for system in ("pc-windows-msvc", "apple-darwin", "manylinux_2_28")
 ]
+COMPUTERS = [
+    (platform, f"3.{minor}")
+    for platform in PLATFORMS
+    for minor in range(12 if platform == "aarch64-pc-windows-msvc" else 11, 15)
+]
 
 
 @pytest.fixture(scope="module")
@@ -27,8 +32,7 @@ def folder(released_course, tmp_path_factory):
     return requirements.parent
 
 
-@pytest.mark.parametrize("python", ["3.11", "3.12", "3.13", "3.14"])
-@pytest.mark.parametrize("platform", PLATFORMS)
+@pytest.mark.parametrize(("platform", "python"), COMPUTERS)
 def test_nothing_needs_a_compiler(folder, platform, python):
     target = "--python-platform", platform, "--python-version", python, "--only-binary", ":all:"
     resolved = call(

@@ -43,6 +43,9 @@ def course(released_course, paper, tmp_path_factory):
         unnamed = {"r2": f"def r2(y, p):\n    return {formula}"}
         submit(course, student, paper.filled_in(paper.model | summed | unnamed))
     ones_last = {"add_intercept": paper.mistakes["add_intercept"]["intercept-last"]}
+    ones_last["fit_least_squares"] = (
+        "def fit_least_squares(X, y):\n    return np.linalg.lstsq(add_intercept(X)[:, 1:], y)[0]"
+    )
     submit(course, "dan", paper.filled_in(paper.model | ones_last | {"fit_line": COPIED_LINE}))
     submit(course, "eve", b"{")
     grade(course, "ps1")
@@ -121,7 +124,7 @@ def test_the_report_counts_groups_and_lists(course):
     assert re.search(r"3 mae adds up the absolute errors.*?demo move_an_outlier\(\)", text)
     assert re.search(r"r2: 2 with equal results .*? ben, cem", text)
     assert re.search(r"fit_line ?helpers.solvers.direct.fit_line ?dan", text)
-    assert re.search(r"estimate_gravity calls add_intercept ?dan", text)
+    assert re.search(r"fit_least_squares calls add_intercept ?dan", text)
     assert re.search(r"eve ?Failed. ps1.ipynb is cut off", text)
 
 

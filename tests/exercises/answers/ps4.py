@@ -239,7 +239,11 @@ WRONG = {
     ],
     "precision_at_prevalence": [
         (lambda tpr, fpr, p: tpr / (tpr + fpr / p), "negatives-unweighted", 0),
-        (lambda tpr, fpr, p: p * tpr / (p * tpr + (1 - p) * fpr + 1e-9), None, 0),
+        (
+            lambda tpr, fpr, p: p * tpr / (p * tpr + (1 - p) * fpr + 1e-9),
+            "epsilon-in-denominator",
+            0,
+        ),
     ],
     "best_threshold": [
         (cheapest_of(every_cut, rule=np.greater_equal), "threshold-included", 0),
