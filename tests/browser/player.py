@@ -92,7 +92,7 @@ def mounted(browser, live, **screen):
 def settle(root):
     """Wait until the picture belongs to the controls."""
     expect(root.locator(".mlcourse-drawn")).to_have_count(1, **PATIENCE)
-    expect(root).not_to_contain_class("mlcourse-waiting", **PATIENCE)
+    expect(root).to_have_attribute("aria-busy", "false", **PATIENCE)
 
 
 def pixels_of(root):

@@ -118,7 +118,7 @@ def test_a_quick_hand_builds_no_queue_and_ends_on_its_last_setting(browser):
         player.page.evaluate(BUSY)
         for _ in range(12):
             player.page.get_by_label("step").press("ArrowLeft")
-        expect(player.root).to_contain_class("mlcourse-waiting")
+        expect(player.root).to_contain_class("mlcourse-waiting", **PATIENCE)
         player.page.evaluate("free()")
         expect(player.root.get_by_role("status")).to_have_text("28 at 0.5 <i>one")
         assert player.frames_asked() == [(39, 5, 0), (28, 5, 0)]

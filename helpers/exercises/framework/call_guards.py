@@ -20,6 +20,7 @@ FORBIDDEN = frozenset({"helpers", "sklearn", "statsmodels", "scipy.optimize"})
 _MACHINERY = {
     __name__,
     "helpers.exercises.framework.code_slips",
+    "helpers.exercises.framework.kernel",
     "helpers.exercises.framework.plain_values",
     "helpers.exercises.framework.observing",
 }

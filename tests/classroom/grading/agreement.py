@@ -18,7 +18,7 @@ from classroom.course.notebooks import is_test, notebook_bytes, public_part, rea
 from classroom.publish.new_course import init_course
 from classroom.publish.release import release
 from classroom.simulation.students import Paper
-from tests.classroom.courses import grade, marks_of, submit
+from tests.classroom.courses import marks_of, mlcourse, submit
 from tests.classroom.grading.habits import habits_of, written_with_habits
 from tests.exercises.harness import ASSIGNMENTS
 from tests.exercises.kernels import student_kernel
@@ -42,7 +42,7 @@ def disagreements(folder, assignment, seeds):
     notebooks = {seed: written_with_habits(paper, seed) for seed in seeds}
     for seed, notebook in notebooks.items():
         submit(course, f"s{seed}", notebook, f"{assignment}.ipynb", assignment)
-    grade(course, assignment, jobs=os.cpu_count())
+    mlcourse(course, "grade", assignment)
     marks = marks_of(course, assignment)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         summaries = pool.map(summary_points, notebooks.values(), [assignment] * len(notebooks))

@@ -9,6 +9,7 @@ import { decodePictures } from "./painter.js";
 import { makeStage } from "./stage.js";
 
 const FRAMES_AHEAD = 16;
+const LONG_WAIT_MS = 1500;
 
 export function mountPlayer(host, demo, source, onMove = () => {}) {
   const opening = demo.controls.map((control) => control.opening);
@@ -16,7 +17,7 @@ export function mountPlayer(host, demo, source, onMove = () => {}) {
   // A frame that came with its setting, for values that lie between the controls' stops.
   let given = null;
   let [asked, drawn] = [0, 0];
-  let [playing, poster] = [null, null];
+  let [playing, poster, longWait] = [null, null, null];
 
   const stage = makeStage(demo, { setting: () => setting, move: byHand });
   const caption = element("p", { class: "mlcourse-caption", role: "status" });
@@ -42,11 +43,23 @@ export function mountPlayer(host, demo, source, onMove = () => {}) {
     });
   }
 
+  /** A picture that lags behind its controls says so, but only once the wait is long. */
+  function setWaiting(isWaiting) {
+    root.setAttribute("aria-busy", isWaiting);
+    if (isWaiting) {
+      longWait ??= setTimeout(() => root.classList.add("mlcourse-waiting"), LONG_WAIT_MS);
+    } else {
+      clearTimeout(longWait);
+      longWait = null;
+      root.classList.remove("mlcourse-waiting");
+    }
+  }
+
   /** Replies may come late or out of turn. None is drawn over a later one. */
   async function redraw() {
     if (!stage.layout.pixels) return;
     const [ticket, wanted] = [++asked, setting];
-    root.classList.add("mlcourse-waiting");
+    setWaiting(true);
     const scene = demo.scenery.map((number) => wanted[number]);
     let frame, backdrop;
     try {
@@ -63,7 +76,7 @@ export function mountPlayer(host, demo, source, onMove = () => {}) {
     drawn = ticket;
     if (backdrop) stage.draw(frame, backdrop);
     root.classList.toggle("mlcourse-failed", !backdrop);
-    root.classList.toggle("mlcourse-waiting", ticket < asked);
+    setWaiting(ticket < asked);
     root.dataset.shown = wanted;
     caption.replaceChildren(...withBold(frame.caption));
   }
