@@ -123,4 +123,5 @@ def mathematics_font() -> bytes:
     subsetter.populate(unicodes=subset.parse_unicodes(_CHARACTERS))
     subsetter.subset(font)
     subset.save_font(font, file, options)
+    font.close()
     return file.getvalue()

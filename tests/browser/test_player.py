@@ -10,6 +10,7 @@ from helpers.demos.catalogue import demos, extreme_settings
 from tests.browser import player as use
 from tests.browser.player import PATIENCE, mounted, pixels_apart, pixels_of
 
+pytestmark = pytest.mark.slow
 DEMOS = demos()
 # Less than the smallest marker covers.
 STRAYS = 15
@@ -37,7 +38,6 @@ def walker():
     )
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("name", DEMOS)
 def test_the_player_draws_what_matplotlib_draws(browser, name):
     live, rng = DEMOS[name](), np.random.default_rng(0)
@@ -53,7 +53,6 @@ def test_the_player_draws_what_matplotlib_draws(browser, name):
             assert pixels_apart(drawn, np.array(live.still_picture())) > 100
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("name", DEMOS)
 def test_each_handle_follows_the_pointer(browser, name):
     """Dropped where matplotlib has it at another setting, a handle gives that setting."""

@@ -1,6 +1,7 @@
 """Read a CSV or Excel table as people really save it, or say what stands in the way."""
 
 import os
+import sys
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -73,12 +74,10 @@ def read_table(
     if not quiet:
         ends = table.to_string(max_rows=2 * _ROWS_SHOWN, max_cols=10, max_colwidth=20)
         size = f"{len(table):,} rows and {table.shape[1]:,} columns"
-        print(
-            f"Read {size} from {source.name}. Each row has its line's number.",
-            ends,
-            *notes,
-            sep="\n",
-        )
+        heading = f"Read {size} from {source.name}. Each row has its line's number."
+        # A script's output may have an encoding that lacks the table's letters.
+        output = getattr(sys.stdout, "encoding", None) or "utf-8"
+        print("\n".join([heading, ends, *notes]).encode(output, "replace").decode(output))
     return table.reset_index(drop=True)
 
 

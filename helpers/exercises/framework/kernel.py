@@ -8,7 +8,9 @@ import builtins
 import copy
 import re
 import sys
+import threading
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import wraps
 from typing import Any
 
@@ -104,7 +106,9 @@ class Kernel:
 
         @wraps(function, assigned=("__name__",), updated=())
         def tool(*args: Any, **kwargs: Any) -> Any:
-            with silence():
+            # A demo calls it on another thread, where redirecting would catch other cells' output.
+            is_in_a_cell = threading.current_thread() is threading.main_thread()
+            with silence() if is_in_a_cell else nullcontext():
                 return function(*map(_copied, args), **kwargs)
 
         return tool
