@@ -36,6 +36,9 @@ function totalOf(asked, given, mark) {
   return Math.round(100 * Math.min(Math.max(sum, 0), asked.max)) / 100;
 }
 
+// A packet's desk adds up marks in the same way.
+window.totalOf = totalOf;
+
 // Actions run one after another, so a key pressed ahead of a reply acts on the answer that follows.
 function later(action) {
   const asked = interruptions;
