@@ -5,6 +5,7 @@ import html
 import json
 import random
 import shutil
+from dataclasses import replace
 
 import pytest
 from nbgrader.apps.api import NbGraderAPI
@@ -92,6 +93,15 @@ def test_from_release_to_export_with_stock_commands_alone(fresh, paper):
         assert {s: row["score"] for s, row in rows.items()} == {student: score, "cut-off": ""}
 
 
+def without_fingerprints(mark):
+    """A fingerprint sums up the results on the cases, and a release may add cases."""
+    cells = [
+        replace(cell, verdict=cell.verdict and cell.verdict | {"fingerprint": None})
+        for cell in mark.cells
+    ]
+    return replace(mark, cells=cells)
+
+
 def test_formgraders_buttons_give_our_marks_and_pages_in_a_folder_of_e8f348a(stored_term, paper):
     mlcourse(stored_term, "status")
     course = Course.at(stored_term.root)
@@ -111,9 +121,13 @@ def test_formgraders_buttons_give_our_marks_and_pages_in_a_folder_of_e8f348a(sto
             refused = api.autograde("ps1", "wrong")
     assert [done["success"] for done in pressed.values()] == [True, True, False]
     assert "not valid JSON" in pressed["failed"]["log"] and "Another mlcourse" in refused["log"]
-    assert marks_of(course)["wrong"] == before and marks_of(course)["missing"].points == 17
+    after = marks_of(course)["wrong"]
+    assert without_fingerprints(after) == without_fingerprints(before)
+    assert marks_of(course)["missing"].points == 17
     assert not (course.root / "probe").exists()
     assert "Where points were lost" in (course.feedback / "wrong/ps1/ps1.html").read_text()
+    mlcourse(course, "grade", "ps1", "--student=wrong", "--force")
+    assert marks_of(course)["wrong"] == after
 
 
 def test_stocks_own_grader_and_pages_can_be_switched_back_on(stored_term, paper):
