@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 import pandas as pd
 
-from helpers.data.tables.errors import MAX_CELLS, TableError
+from helpers.data.tables.errors import TableError, require_size
 from helpers.data.tables.grid import Grid, Text
 
 _USUAL_GAPS = ["", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "?"]
@@ -82,11 +82,6 @@ def body_by_pandas(
     if content.count(separator.encode()) != len(kept) * (width - 1) + words.count(separator):
         return None
     return table.set_axis(np.fromiter(kept, int, len(kept)))
-
-
-def require_size(name: str, cells: int) -> None:
-    if cells > MAX_CELLS:
-        raise TableError(f"{name} is over the limit of {MAX_CELLS:,} cells.")
 
 
 def _is_plain(column: pd.Series, has_zeros: bool) -> bool:

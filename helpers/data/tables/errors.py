@@ -22,3 +22,8 @@ class Doubt(TableError):
 def quoted(cell: str) -> str:
     """A cell as a message shows it: in quotes, and cut short if it is long."""
     return repr(cell if len(cell) <= 40 else cell[:37] + "...")
+
+
+def require_size(name: str, cells: int) -> None:
+    if cells > MAX_CELLS:
+        raise TableError(f"{name} is over the limit of {MAX_CELLS:,} cells.")

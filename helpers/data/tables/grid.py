@@ -10,7 +10,7 @@ from functools import cached_property
 from itertools import islice, pairwise
 from pathlib import Path
 
-from helpers.data.tables.errors import MAX_BYTES, MAX_CELLS, Doubt, TableError
+from helpers.data.tables.errors import MAX_BYTES, Doubt, TableError, require_size
 from helpers.data.tables.excel import excel_rows
 
 __all__ = ["Grid", "read_grid"]
@@ -164,8 +164,7 @@ def _collect(name: str, numbered: Iterable[tuple[int, list[str]]], separator: st
     rows, lines, cells = [], [], 0
     for line, row in numbered:
         cells += len(row) or 1
-        if cells > MAX_CELLS:
-            raise TableError(f"{name} is over the limit of {MAX_CELLS:,} cells.")
+        require_size(name, cells)
         rows.append(row)
         lines.append(line)
     if not any(cell.strip() for row in rows for cell in row):
