@@ -88,7 +88,8 @@ class LocalAnswer(Answer):
         self, function: Callable[..., Any], forbidden: frozenset[str] = frozenset()
     ) -> None:
         self.function, self._forbidden = function, forbidden
-        self._from_code = _data_read_from_globals(function), slips_in(function)
+        self._globals_read = _data_read_from_globals(function)
+        self._slips = slips_in(function)
 
     def observe(self, args: tuple[Any, ...], seconds: float) -> Outcome:
         passed = [Given(arg) if callable(arg) else copy.deepcopy(arg) for arg in args]
@@ -111,8 +112,17 @@ class LocalAnswer(Answer):
             if isinstance(before, np.ndarray | list | tuple) and not same_values(before, after)
         )
         called = tuple(sorted(log.called))
-        seen = output.written, changed, log.borrowed, called, *self._from_code, output.start
-        return Outcome(value, failure, *seen)
+        return Outcome(
+            value,
+            failure,
+            output.written,
+            changed,
+            log.borrowed,
+            called,
+            globals_read=self._globals_read,
+            slips=self._slips,
+            printed_text=output.start,
+        )
 
     def _explain(self, error: BaseException, seconds: float) -> Failure:
         notebook = getattr(self.function, "__globals__", None)
