@@ -75,7 +75,16 @@ def _(y: ndarray, y_pred: ndarray) -> float:
     return np.mean(y**2 - y_pred**2)
 
 
-@MSE.mistake("caret-for-power", "uses `^`, which in Python acts on bits. A power is written `**`.")
+@MSE.variant("squared-before-subtracting")
+def _(y: ndarray, y_pred: ndarray) -> float:
+    return np.mean(y_pred**2 - y**2)
+
+
+@MSE.mistake(
+    "caret-for-power",
+    "uses `^`, which in Python acts on bits. A power is written `**`.",
+    recognise=lambda trial: any(sign in trial.outcome.failure.message for sign in ("^", "_xor")),
+)
 def _(y: ndarray, y_pred: ndarray) -> float:
     return np.mean((y - y_pred) ^ 2)
 

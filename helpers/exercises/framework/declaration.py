@@ -58,6 +58,7 @@ class Mistake:
     lesson: Lesson
     wrong: Function
     recognise: Recogniser | None
+    variants: list[Function] = field(default_factory=list, compare=False)
 
 
 @dataclass(eq=False)
@@ -124,3 +125,7 @@ class Exercise:
             return wrong
 
         return declare
+
+    def variant(self, id: str) -> Callable[[Function], None]:
+        """Declare the decorated function as a form of the mistake `id` that has other results."""
+        return {mistake.id: mistake for mistake in self.mistakes}[id].variants.append

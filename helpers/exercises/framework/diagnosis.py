@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from helpers.exercises.framework.common_mistakes import generic_mistake
-from helpers.exercises.framework.declaration import Lesson, Mistake
+from helpers.exercises.framework.declaration import Function, Lesson, Mistake
 from helpers.exercises.framework.judging import ATOL, RTOL
 from helpers.exercises.framework.plain_values import same_values, to_plain
 from helpers.exercises.framework.trial import Trial, is_right
@@ -82,11 +82,18 @@ def _known_mistake(trials: Sequence[Trial], failed: Sequence[Trial]) -> Mistake 
     alike = [
         mistake
         for mistake in mistakes
-        if mistake.recognise is None and all(_acts_alike(mistake, t) for t in failures_first)
+        if any(
+            all(_acts_alike(wrong, trial) for trial in failures_first)
+            for wrong in _repeatable_forms(mistake)
+        )
     ]
     if alike:
         return alike[0] if len(alike) == 1 else None
     return next((m for m in mistakes if all(_is_recognised(m, t) for t in failed)), None)
+
+
+def _repeatable_forms(mistake: Mistake) -> list[Function]:
+    return mistake.variants if mistake.recognise else [mistake.wrong, *mistake.variants]
 
 
 def _is_recognised(mistake: Mistake, trial: Trial) -> bool:
@@ -101,10 +108,10 @@ def _as_plain(wrong: Callable[..., Any]) -> Callable[..., Any]:
     return lambda *args: to_plain(wrong(*args), lambda function: function)
 
 
-def _acts_alike(mistake: Mistake, trial: Trial) -> bool:
+def _acts_alike(wrong: Function, trial: Trial) -> bool:
     failure = trial.outcome.failure
     try:
-        result = trial.case.result_of(_as_plain(mistake.wrong))
+        result = trial.case.result_of(_as_plain(wrong))
     except Exception as error:
         # The type alone is too little: unrelated slips all raise ValueError or IndexError.
         return (

@@ -56,6 +56,11 @@ def _(t: ndarray, height: ndarray) -> float:
     return -2 * np.polyfit(t, height, 2)[2]
 
 
+@ESTIMATE_GRAVITY.variant("wrong-end-of-weights")
+def _(t: ndarray, height: ndarray) -> float:
+    return np.polyfit(t, height, 2)[2]
+
+
 @ESTIMATE_GRAVITY.mistake(
     "released-from-rest", "assumes that v0 is 0. It is unknown, so t needs a column of its own."
 )

@@ -15,6 +15,7 @@ STABILITY = Lesson(2, "Why code uses QR or the SVD")
 # At condition number 1e9, stable solvers agree on the predictions to about 1e-7 of ‖y‖. Losing
 # the weak direction moves them by 1e-2 or more.
 PREDICTION_TOLERANCE = 1e-5
+SOLVERS = ("solve", "cholesky", "cho_factor", "lu_factor", "eigh", "pinv", "lstsq", "qr", "svd")
 
 
 def _intercept_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -155,10 +156,7 @@ def _(X: ndarray, y: ndarray) -> ndarray:
     "equations, since forming XᵀX squares the condition number, or of a cut-off for small "
     "singular values that is set too high. Work on `X` itself, with the default cut-off.",
     lesson=STABILITY,
-    recognise=lambda trial: (
-        _is_ill_conditioned(trial)
-        and trial.called("solve", "cholesky", "cho_factor", "lu_factor", "eigh", "pinv", "lstsq")
-    ),
+    recognise=lambda trial: _is_ill_conditioned(trial) and trial.called(*SOLVERS),
 )
 def _(X: ndarray, y: ndarray) -> ndarray:
     return np.linalg.solve(X.T @ X, X.T @ y)

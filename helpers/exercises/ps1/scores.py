@@ -64,6 +64,11 @@ def _(y: ndarray, y_pred: ndarray) -> float:
     return np.mean(y - y_pred)
 
 
+@MAE.variant("absolute-missing")
+def _(y: ndarray, y_pred: ndarray) -> float:
+    return np.mean(y_pred - y)
+
+
 @MAE.mistake("median-for-mean", "returns the median of the absolute errors, not their mean.")
 def _(y: ndarray, y_pred: ndarray) -> float:
     return np.median(np.abs(y - y_pred))
