@@ -9,6 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from pandas.api.types import is_numeric_dtype
 
+from helpers._printing import say
 from helpers.data.dataset import Dataset
 from helpers.data.tables.errors import TableError
 
@@ -73,7 +74,7 @@ def table_to_arrays(
     if not columns:
         raise TableError(" ".join(["No column is left to use as a feature.", *notes]))
     if notes and not quiet:
-        print("\n".join(notes))
+        say("\n".join(notes))
     X = np.column_stack([values.to_numpy(float) for _, values in columns])
     return X, y, [name for name, _ in columns]
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from helpers._printing import say
 from helpers.data.dataset import Dataset
 from helpers.data.tables.errors import TableError, quoted
 from helpers.data.tables.grid import read_grid
@@ -69,7 +70,7 @@ def load_or_simulate(
         ) from error
     if not quiet:
         origin = f"from {path}" if path else f"because there is no {names[0]} in data/"
-        print(f"Data: {dataset.label} ({len(dataset.table):,} rows), {origin}.")
+        say(f"Data: {dataset.label} ({len(dataset.table):,} rows), {origin}.")
     return dataset
 
 

@@ -1,7 +1,6 @@
 """Read a CSV or Excel table as people really save it, or say what stands in the way."""
 
 import os
-import sys
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -9,6 +8,7 @@ from typing import Any
 
 import pandas as pd
 
+from helpers._printing import say
 from helpers.data.tables import suspects
 from helpers.data.tables.body import body_by_pandas, body_of_grid
 from helpers.data.tables.columns import Column, as_numbers, classify, to_series
@@ -75,9 +75,7 @@ def read_table(
         ends = table.to_string(max_rows=2 * _ROWS_SHOWN, max_cols=10, max_colwidth=20)
         size = f"{len(table):,} rows and {table.shape[1]:,} columns"
         heading = f"Read {size} from {source.name}. Each row has its line's number."
-        # A script's output may have an encoding that lacks the table's letters.
-        output = getattr(sys.stdout, "encoding", None) or "utf-8"
-        print("\n".join([heading, ends, *notes]).encode(output, "replace").decode(output))
+        say("\n".join([heading, ends, *notes]))
     return table.reset_index(drop=True)
 
 

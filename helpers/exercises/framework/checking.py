@@ -8,6 +8,7 @@ from functools import partial
 from types import FrameType
 from typing import Any
 
+from helpers._printing import say
 from helpers.exercises.framework import kernel
 from helpers.exercises.framework.answer_keeper import AnswerKeeper
 from helpers.exercises.framework.assessment import assess
@@ -53,11 +54,11 @@ def ready(*functions: Callable[..., Any]) -> bool:
             continue
         elif examiner.is_given and verdict.is_attempt:
             caller.f_globals[exercise.name] = exercise.reference
-            print(f"Your {exercise.name} does not work yet, so this cell uses a supplied one.")
+            say(f"Your {exercise.name} does not work yet, so this cell uses a supplied one.")
         else:
             waiting.append(f"{exercise.name} ({verdict.state})")
     if waiting:
-        print(f"This cell waits for {', '.join(waiting)}. Run it again when the checks above pass.")
+        say(f"This cell waits for {', '.join(waiting)}. Run it again when the checks above pass.")
     return not waiting
 
 
@@ -66,7 +67,7 @@ def try_out(answer: Callable[[], Any]) -> None:
     try:
         answer()
     except NotImplementedError:
-        print(f"{answer.__name__} is not written yet, or needs an answer that is not.")
+        say(f"{answer.__name__} is not written yet, or needs an answer that is not.")
 
 
 def summary(assignment: str) -> None:
@@ -207,6 +208,4 @@ def _show(report: Verdict | Summary) -> None:
     if ipython is not None and ipython.get_ipython() is not None:
         ipython.display.display(report)
     else:
-        # On Windows, piped output has an encoding without the ticks.
-        encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
-        print(str(report).encode(encoding, errors="replace").decode(encoding))
+        say(str(report))
