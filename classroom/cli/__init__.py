@@ -27,6 +27,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 
+app.callback()(setup.options)
+
 _PANELS: dict[str, list[Any]] = {
     "Start": [setup.init, reports.status, demo.demo, setup.data],
     "Hand out": [publish.release, publish.handout, publish.site, publish.gradescope],

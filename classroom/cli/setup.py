@@ -5,8 +5,24 @@ from typing import Annotated
 
 import typer
 
+from classroom import __version__
 from classroom.cli.arguments import this_course
 from classroom.cli.console import say
+
+
+def _show_version(is_asked: bool) -> None:
+    if is_asked:
+        say(f"mlcourse {__version__}")
+        raise typer.Exit
+
+
+def options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, help="Show the installed version."),
+    ] = False,
+) -> None:
+    pass
 
 
 def init(

@@ -8,6 +8,7 @@ import classroom
 from classroom.course.errors import CourseError
 from classroom.course.folder import Course
 from classroom.course.protection import protect
+from classroom.publish.project_secret import give_fresh_secret
 
 _CONTENTS = (
     "course",
@@ -37,6 +38,7 @@ def init_course(folder: Path) -> None:
                 shutil.copytree(original, copy, ignore=_LEFT_OUT, copy_function=shutil.copyfile)
             else:
                 shutil.copyfile(original, copy)
+        give_fresh_secret(Path(aside))
         for path in Path(aside).iterdir():
             path.rename(folder / path.name)
     protect(Course.at(folder))

@@ -1,0 +1,38 @@
+"""The secret from which the project's hidden events follow.
+
+It stands in the hidden test itself, so that it reaches a kernel and Gradescope with the notebook.
+"""
+
+import re
+import secrets
+from pathlib import Path
+
+from classroom.course.notebooks import Notebook, is_code
+
+PROJECT = "source/project/project.ipynb"
+_ARGUMENT = re.compile(r"""\bsecret *= *(["']).+?\1""")
+# How the secret begins that every copy of mlcourse holds.
+_PUBLISHED = "1504feab9a57e327"
+
+
+def give_fresh_secret(folder: Path) -> None:
+    path, published = folder / PROJECT, rf"{_PUBLISHED}\w*".encode()
+    path.write_bytes(re.sub(published, secrets.token_hex(16).encode(), path.read_bytes()))
+
+
+def has_published_secret(content: bytes) -> bool:
+    return _PUBLISHED.encode() in content
+
+
+def secret_in(notebook: Notebook) -> str | None:
+    """The whole argument, `secret="…"`, as it is typed."""
+    found = (_ARGUMENT.search(cell["source"]) for cell in notebook["cells"] if is_code(cell))
+    return next((match[0] for match in found if match), None)
+
+
+def with_secret(notebook: Notebook, argument: str | None) -> Notebook:
+    present = secret_in(notebook)
+    if not present or not argument:
+        return notebook
+    cells = [c | {"source": c["source"].replace(present, argument)} for c in notebook["cells"]]
+    return notebook | {"cells": cells}
