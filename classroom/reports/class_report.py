@@ -17,6 +17,7 @@ from classroom.gradebook.marks import CellMark, Mark
 from classroom.gradebook.standing import Awaits, Standing
 from classroom.pages.rendering import render_page
 from classroom.reports.reference_copies import copied_from
+from classroom.reports.similar.section import similar_work
 
 MISTAKES_SHOWN = 10
 MOST_BINS = 14
@@ -77,6 +78,7 @@ def class_report(course: Course, assignment: str, marks: Sequence[Mark]) -> byte
         unnamed=[group for group in largest_first if not group.mistake],
         inherited=inherited,
         copies=copies,
+        similar=similar_work(course, assignment, marks),
         attention=sorted(attention, key=lambda mark: (mark.is_current, not mark.flagged)),
         unmarked=unmarked,
         missing=[mark.student for mark in marks if mark.standing == Standing.MISSING],
