@@ -53,6 +53,15 @@ def test_the_model_answer_on_the_three_scores(story):
     assert says("ps4", f"recall of 0.8 is about {mass:.2f}")
 
 
+def test_taking_the_tied_signal_first_goes_up_and_then_across(story):
+    y, scores = story["labels"], story["proposals"]["jet pair"]
+    tied = scores == scores.min()
+    fpr, tpr = metrics.roc_curve(y, scores + tied * y)
+    assert tpr[-2:].tolist() == [1, 1]
+    assert fpr[-3] == fpr[-2] < 0.5
+    assert says("ps4", "took all of the tied signal before any of the tied background")
+
+
 @pytest.mark.parametrize("name", ["mass", "jet pair"])
 def test_the_rates_of_the_plotted_question(story, name):
     rates = metrics.tpr_fpr(story["labels"], story["rules"][name])

@@ -19,7 +19,7 @@ def cheapest_cut(
     roc_curve: Callable[..., Any],
     best_threshold: Callable[..., Any],
 ) -> LiveFigure:
-    """A false alarm costs 1. As a miss grows dearer, where on the ROC curve should one work?"""
+    """A false alarm costs 1. As a miss costs more, where on the ROC curve should one work?"""
     positives, negatives = int(np.sum(y > 0)), int(np.sum(y < 0))
     curves = {name: [list(rates) for rates in roc_curve(y, s)] for name, s in scores.items()}
     sweeps = {name: metrics.threshold_sweep(y, s)[1:] for name, s in scores.items()}

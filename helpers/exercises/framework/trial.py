@@ -3,9 +3,12 @@
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from helpers.exercises.framework.declaration import Case, Exercise
-from helpers.exercises.framework.judging import Wrong
+from helpers.exercises.framework.judging import ATOL, RTOL, Wrong, as_array
 from helpers.exercises.framework.observing import Answer, CallFailed, Outcome
+from helpers.exercises.framework.plain_values import Opaque
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,15 @@ def is_right(exercise: Exercise, result: Any, case: Case) -> bool:
     except (Wrong, CallFailed):
         return False
     return True
+
+
+def is_root_of(value: float, degree: float, trial: Trial) -> bool:
+    """Whether the result is that root, or what comes of taking one that is not a real number."""
+    if np.isfinite(root := np.float64(value) ** (1 / degree)):
+        return bool(np.isclose(as_array(trial.result, ()), root, rtol=RTOL, atol=ATOL))
+    # `math` raises an error, `**` on Python's numbers gives a complex one, and NumPy gives nan.
+    is_complex = isinstance(trial.result, Opaque) and "complex" in trial.result.type_name
+    return trial.raised == "ValueError" or is_complex or bool(np.isnan(as_array(trial.result, ())))
 
 
 def run_trial(

@@ -21,18 +21,25 @@ def _cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case("integer arrays", signs("+--+-").astype(int), signs("++-++").astype(int), edge=True)
 
 
-def _cases_with_empty_selection(rng: np.random.Generator) -> Iterator[Case]:
+def _confusion_cases(rng: np.random.Generator) -> Iterator[Case]:
+    yield from _cases(rng)
+    yield Case("nothing is selected", signs("+--"), signs("---"))
+
+
+def _ratio_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield from _cases(rng)
     yield Case("only negatives are selected", signs("+--"), signs("-+-"))
     yield Case("nothing is selected", signs("+--"), signs("---"), edge=True)
 
 
-CONFUSION = Exercise("confusion", 2, metrics.confusion, _cases, Lesson(6, "The confusion matrix"))
+CONFUSION = Exercise(
+    "confusion", 2, metrics.confusion, _confusion_cases, Lesson(6, "The confusion matrix")
+)
 PRECISION_RECALL = Exercise(
     "precision_recall",
     2,
     metrics.precision_recall,
-    _cases_with_empty_selection,
+    _ratio_cases,
     Lesson(6, "Precision and recall"),
     builds_on=[CONFUSION],
 )
@@ -124,6 +131,12 @@ def _(y: ndarray, y_pred: ndarray) -> tuple[float, float]:
     tp = np.sum((y == 1) & (y_pred == 1))
     fp, fn = np.sum((y == 0) & (y_pred == 1)), np.sum((y == 1) & (y_pred == 0))
     return tp / (tp + fp), tp / (tp + fn)
+
+
+@PRECISION_RECALL.variant("zero-one-labels")
+def _(y: ndarray, y_pred: ndarray) -> tuple[float, float]:
+    tp = int(np.sum((y == 1) & (y_pred == 1)))  # Python's own numbers raise an error on 0/0.
+    return tp / tp, tp / tp
 
 
 @PRECISION_RECALL.mistake(

@@ -6,6 +6,7 @@ import numpy as np
 
 from helpers import metrics
 from helpers.exercises import Case, Exercise, Lesson, Trial, as_array, require_close
+from helpers.exercises.framework.trial import is_root_of
 
 
 def _operating_points(rng: np.random.Generator) -> Iterator[Case]:
@@ -19,6 +20,7 @@ def _selections(rng: np.random.Generator) -> Iterator[Case]:
     yield Case("a small selection", 5.0, 15.0)
     yield Case("no background", 12.0, 0.0)
     yield Case("far more background than signal", 250.0, 6000.0)
+    yield Case("no signal", 0.0, 20.0)
     yield Case("whole numbers", 7, 30, edge=True)
 
 
@@ -95,7 +97,16 @@ def _(s: float, b: float) -> float:
     return np.sqrt(2 * ((s + b) * np.log(1 + s / b) - s))
 
 
-@AMS.mistake("ten-only-in-logarithm", "adds 10 to `b` in the logarithm, but not in front of it.")
+def _lacks_the_ten_in_front(trial: Trial) -> bool:
+    s, b = trial.args
+    return is_root_of(2 * ((s + b) * np.log1p(s / (b + 10)) - s), 2, trial)
+
+
+@AMS.mistake(
+    "ten-only-in-logarithm",
+    "adds 10 to `b` in the logarithm, but not in front of it.",
+    recognise=_lacks_the_ten_in_front,
+)
 def _(s: float, b: float) -> float:
     return np.sqrt(2 * ((s + b) * np.log(1 + s / (b + 10)) - s))
 

@@ -141,6 +141,14 @@ def _is_a_trapezoid_sum(trial: Trial) -> bool:
     return bool(np.isclose(as_array(trial.result, ()), areas).any())
 
 
+def _uses_the_earlier_precision(trial: Trial) -> bool:
+    precision, recall = metrics.pr_curve(*trial.args)
+    # The first point has none before it, and an index of -1 finds the last.
+    first_terms = recall[0] * np.array([0, 1, precision[0], precision[-1]])
+    sums = np.diff(recall) @ precision[:-1] + first_terms
+    return not trial.case.edge and bool(np.isclose(as_array(trial.result, ()), sums).any())
+
+
 def _is_for_some_order_of_ties(trial: Trial) -> bool:
     y, scores = trial.args
     rows = np.arange(len(y))
@@ -175,6 +183,7 @@ def _(y: ndarray, scores: ndarray) -> float:
 @AVERAGE_PRECISION.mistake(
     "earlier-precision",
     "pairs each gain in recall with the precision of the point before it. Use the same point's.",
+    recognise=_uses_the_earlier_precision,
 )
 def _(y: ndarray, scores: ndarray) -> float:
     thresholds = scores[(y == 1) & (scores < scores.max())]

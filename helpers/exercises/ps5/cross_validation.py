@@ -40,12 +40,19 @@ def _worst_relative_error(y: ndarray, y_pred: ndarray) -> float:
     return float(np.max(np.abs(np.subtract(y, y_pred) / y)))
 
 
+def _bias(y: ndarray, y_pred: ndarray) -> float:
+    """The mean of y - y_pred."""
+    return float(np.mean(np.subtract(y, y_pred)))
+
+
 def _cases(rng: np.random.Generator) -> Iterator[Case]:
     X, y = np.arange(1.0, 7.0)[:, None], np.array([1.0, 3.0, 2.0, 8.0, 4.0, 9.0])
     even, uneven = splits_of([0, 1], [2, 3], [4, 5]), splits_of([0, 3, 4], [1, 5], [2])
     yield Case("three equal folds", _fit_mean, _mse, X, y, even)
     yield Case("folds of different sizes", _fit_least_squares, _mse, X, y, uneven)
     yield Case("another loss", _fit_least_squares, _worst_relative_error, X, y, uneven)
+    yield Case("a single split with a negative loss", _fit_mean, _bias, X, y, even[:1])
+    yield Case("rows validated on twice or never", _fit_mean, _mse, X, y, [even[0], uneven[0]])
     X, y = X.astype(int), y.astype(int)
     yield Case("integer arrays", _fit_least_squares, _mse, X, y, even, edge=True)
 

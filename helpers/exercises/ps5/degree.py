@@ -24,6 +24,8 @@ def _cases(rng: np.random.Generator) -> Iterator[Case]:
     y = np.array([9.0, 4.0, 3.0, 1.0, 1.5, 0.5, 3.0, 5.0, 7.0])
     yield Case("a noisy parabola", x, y, [1, 2, 3, 4], even)
     yield Case("a list that leaves out the best degree", x, y, [1, 4], even)
+    yield Case("very large targets", x, 1e7 * y, [4, 2], even)
+    yield Case("very small targets", x, 1e-5 * y, [4, 2], even)
     y = np.array([-4.0, 1.5, 3.0, 2.5, 0.5, -2.0, -3.5, -1.5, 4.0])
     yield Case("an error that rises before it falls", x, y, [1, 2, 3], even)
     # On these, each wrong criterion below picks its own sequence of degrees.
@@ -35,6 +37,8 @@ def _cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case("a close contest", x, y, [1, 2, 3, 4], uneven)
     y = np.array([3.0, 1.0, 2.5, 2.0, 3.5, 1.0, 2.0, 3.0, 1.5])
     yield Case("degree 0", x, y, [0, 2], even, edge=True)
+    wide, halves = np.linspace(-5, 5, 24), splits_of([*range(0, 24, 2)], [*range(1, 24, 2)])
+    yield Case("degree 9 with x out to 5", wide, np.cos(2 * wide + 1), [9], halves, edge=True)
     whole = np.array([17, 8, 5, 2, 1, 1, 4, 10, 15])
     yield Case("integer arrays", np.arange(-4, 5), whole, [1, 2, 4], even, edge=True)
 

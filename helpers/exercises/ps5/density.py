@@ -17,7 +17,11 @@ def _cases(rng: np.random.Generator) -> Iterator[Case]:
     train = np.array([0.0, 1.0, 3.0])
     yield Case("two validation points", train, np.array([0.5, 2.0]), 0.5)
     yield Case("a wide kernel", np.array([-4.0, 2.5]), np.array([0.0, 1.0, 6.0, -3.0]), 3.0)
+    repeated = np.array([0.0, 0.02, 0.02])
+    yield Case("a narrow kernel on repeated points", repeated, np.array([0.02, -0.015]), 0.01)
+    yield Case("low densities", np.array([0.0, 150.0, 400.0]), np.array([70.0, 480.0]), 40.0)
     yield Case(FAR, train, np.array([0.5, 53.0]), 0.5, edge=True)
+    yield Case(FAR, np.array([0.0, 9.0]), np.array([59.0]), 0.5, edge=True)
     yield Case("integer arrays", np.array([0, 1, 5]), np.array([2, 4]), 2, edge=True)
 
 

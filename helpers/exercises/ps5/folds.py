@@ -28,6 +28,8 @@ def _stratified_cases(rng: Generator) -> Iterator[Case]:
     yield Case("three positives in nine rows", y, 3, np.random.default_rng(1))
     y = np.repeat([-1, 1], [7, 6])
     yield Case("classes that k does not divide", y, 4, np.random.default_rng(2))
+    y = np.array([1.0, 1.0, -1.0, 1.0, 1.0, -1.0, 1.0, 1.0])
+    yield Case("mostly positives, stored as floats", y, 2, np.random.default_rng(5))
     y = rng.permutation(np.repeat([-1, 1], [56, 40]))
     yield Case("many rows", y, 8, np.random.default_rng(3))
     y = np.array([-1, 1, -1, -1, -1, 1, -1, -1, -1])

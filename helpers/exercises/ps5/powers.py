@@ -19,6 +19,7 @@ def _cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case("a single point", np.array([-1.5]), 5)
     yield Case("degree 0", np.array([2.5, 0.0, -1.0]), 0, edge=True)
     yield Case("an integer array", np.array([2, -3, 10]), 4, edge=True)
+    yield Case("an integer array with large powers", np.array([-1000, 2]), 6, edge=True)
 
 
 POLYNOMIAL_FEATURES = Exercise(
@@ -63,6 +64,11 @@ def _(x: ndarray, degree: int) -> ndarray:
 @mistake("caret-for-power", "uses `^`, which in Python is a bitwise operation. A power is `**`.")
 def _(x: ndarray, degree: int) -> ndarray:
     return np.column_stack([x ^ power for power in range(degree + 1)])
+
+
+@POLYNOMIAL_FEATURES.variant("caret-for-power")
+def _(x: ndarray, degree: int) -> list[list[int]]:
+    return [[value ^ power for power in range(degree + 1)] for value in x.tolist()]
 
 
 @mistake("always-linear", "includes x itself even at degree 0, where only the constant is left.")

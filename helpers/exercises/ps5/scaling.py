@@ -17,6 +17,8 @@ def _cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case("one validation row", np.array([[0.1], [0.5], [0.2], [0.8]]), np.array([[1.5]]))
     constant = np.array([[1.0, 7.0], [2.0, 7.0], [6.0, 7.0]])
     yield Case("a column that is constant in training", constant, X_val, edge=True)
+    faint = np.array([[0.0, 3.0], [2e-5, 3.0]]), np.array([[4e-5, 1.0]])
+    yield Case("a constant column beside one that varies very little", *faint, edge=True)
     yield Case("integer arrays", X_train.astype(int), X_val.astype(int), edge=True)
 
 

@@ -8,11 +8,13 @@ from numpy import ndarray
 
 from helpers import penalties, solvers
 from helpers.exercises import Case, Exercise, Lesson, Trial, as_array
+from helpers.exercises.framework.trial import is_root_of
 
 
 def _filter_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case("three singular values", np.array([4.0, 2.0, 0.5]), 4.0)
     yield Case("a singular value of 0", np.array([0.1, 3.0, 0.0]), 0.01)
+    yield Case("tiny values and a tiny alpha", np.array([1e-4, 1e-7, 1e-10]), 1e-10)
     yield Case("an integer array", np.array([5, 2, 1]), 3, edge=True)
 
 
@@ -53,6 +55,11 @@ def _(s: ndarray, alpha: float) -> ndarray:
     return s / s**2 + alpha
 
 
+@RIDGE_FILTER.variant("brackets-missing")
+def _(s: ndarray, alpha: float) -> list[float]:
+    return [value / value**2 + alpha for value in s.tolist()]  # This raises an error on 0/0.
+
+
 def _norm_cases(rng: np.random.Generator) -> Iterator[Case]:
     w = np.array([3.0, -4.0, 0.5])
     yield Case("p = 1", w, 1)
@@ -60,9 +67,12 @@ def _norm_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case("p = 3", w, 3)
     yield Case("a fractional p", np.array([-0.2, 0.0, 0.7, 0.1]), 1.5)
     yield Case("a vector of zeros", np.zeros(2), 4)
+    yield Case("small entries and p = 10", np.array([1e-3, -1.2e-3]), 10)
     # Not the object `np.inf`, so that `p is np.inf` fails here as it would at grading.
     yield Case("p = inf", w, float("inf"), edge=True)
+    yield Case("p = inf", np.zeros(2), float("inf"), edge=True)
     yield Case("an integer array", np.array([2, -3, 1]), 3, edge=True)
+    yield Case("an integer array with large powers", np.array([70, -60]), 10, edge=True)
 
 
 LP_NORM = Exercise("lp_norm", 2, penalties.lp_norm, _norm_cases, Lesson(9, "Lp penalties"))
@@ -76,6 +86,10 @@ def _(w: ndarray, p: float) -> Any:
 @LP_NORM.mistake(
     "absolute-value-missing",
     "raises the signed entries to the power p, so negative ones cancel or give `nan`.",
+    recognise=lambda trial: (
+        not trial.case.edge
+        and is_root_of(np.sum(trial.args[0] ** trial.args[1]), trial.args[1], trial)
+    ),
 )
 def _(w: ndarray, p: float) -> Any:
     return np.max(np.abs(w)) if p == np.inf else np.sum(w**p) ** (1 / p)
@@ -116,9 +130,16 @@ def _(w: ndarray, p: float) -> Any:
     return np.max(w) if p == np.inf else np.sum(np.abs(w) ** p) ** (1 / p)
 
 
+@LP_NORM.variant("largest-signed-entry")
+def _(w: ndarray, p: float) -> Any:
+    return np.max(w, initial=0) if p == np.inf else np.sum(np.abs(w) ** p) ** (1 / p)
+
+
 def _threshold_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case("four values", np.array([3.0, -0.5, 0.25, -2.0]), 0.75)
     yield Case("values at and near the threshold", np.array([2.0, -2.0, 0.0, 2.5, -3.5]), 2.0)
+    yield Case("a threshold of 0", np.array([1.5, 0.0, -2.0]), 0.0)
+    yield Case("tiny values", np.array([8e-5, -2e-5, -1.5e-4]), 5e-5)
     yield Case("an integer array", np.array([3, 0, -1, -4]), 1.5, edge=True)
 
 

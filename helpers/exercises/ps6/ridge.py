@@ -21,6 +21,8 @@ def _cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case("one feature", np.array([[1.0], [2.0], [6.0]]), np.array([-3.0, 1.0, 8.0]), 3.0)
     wide = np.array([[1.0, 0.0, 2.0, 5.0], [3.0, 1.0, -1.0, 4.0], [0.0, 2.0, 2.0, 7.0]])
     yield Case("more features than rows", wide, y[:3], 0.1, edge=True)
+    yield Case("a constant column", np.column_stack([X, np.ones(5)]), y, 0.5, edge=True)
+    yield Case("a repeated column", X[:, [0, 1, 0]], y, 0.5, edge=True)
     yield Case("integer arrays", X.astype(int), y.astype(int), 0.5, edge=True)
 
 
@@ -135,6 +137,11 @@ def _(X: ndarray, y: ndarray, lam: float) -> Any:
 def _(X: ndarray, y: ndarray, lam: float) -> Any:
     w, b = _right(X / X.std(axis=0), y, lam)
     return w / X.std(axis=0), b
+
+
+@FIT_RIDGE.variant("features-rescaled")
+def _(X: ndarray, y: ndarray, lam: float) -> Any:
+    return _right((X - X.mean(axis=0)) / X.std(axis=0), y, lam)
 
 
 @mistake(

@@ -79,7 +79,7 @@ def _standardised(X: ndarray) -> ndarray:
 def _small() -> tuple[ndarray, ndarray]:
     """Columns of ±1 in equal numbers are standardised, and easy to read."""
     X = np.array([[1, 1, 1], [1, 1, -1], [1, -1, 1], [-1, 1, -1], [-1, -1, -1], [-1, -1, 1]])
-    return X, np.array([13, 14, 9, 5, 2, 1])
+    return X.astype(float), np.array([13.0, 14.0, 9.0, 5.0, 2.0, 1.0])
 
 
 def _medium(rng: np.random.Generator) -> tuple[ndarray, ndarray]:
@@ -101,21 +101,30 @@ def _slow(rng: np.random.Generator) -> tuple[ndarray, ndarray]:
     return X, X @ [*np.resize([3, -3, 2, -2], 28), 0, 0] + 5 + 0.5 * noise
 
 
-def _lasso_cases(rng: np.random.Generator) -> Iterator[Case]:
+def _edges(*lam2: float) -> Iterator[Case]:
     X, y = _small()
-    yield Case("three features", X.astype(float), y.astype(float), 1.5)
+    yield Case("one feature", X[:, :1], y, 1.5, *lam2, edge=True)
+    yield Case("one row more than features", X[[0, 5], :1], y[[0, 5]], 1.5, *lam2, edge=True)
+    yield Case("small targets", X, y / 400, 0.01, *lam2, edge=True)
+    yield Case("large targets", X, y * 1000, 1500.0, *lam2, edge=True)
+    yield Case("a penalty that drops every weight", X, y, 60.0, *lam2, edge=True)
+    yield Case("integer arrays", X.astype(int), y.astype(int), 1.5, *lam2, edge=True)
+
+
+def _lasso_cases(rng: np.random.Generator) -> Iterator[Case]:
+    yield Case("three features", *_small(), 1.5)
     yield Case("six features", *_medium(rng), 0.3)
     yield Case("strongly correlated features", *_slow(rng), 0.01)
-    yield Case("integer arrays", X, y, 1.5, edge=True)
+    yield from _edges()
 
 
 def _net_cases(rng: np.random.Generator) -> Iterator[Case]:
-    X, y = _small()
-    yield Case("three features", X.astype(float), y.astype(float), 1.5, 0.2)
-    yield Case("a strong L2 penalty", X.astype(float), y.astype(float), 1.0, 6.0)
+    yield Case("three features", *_small(), 1.5, 0.2)
+    yield Case("a strong L2 penalty", *_small(), 1.0, 6.0)
     yield Case("six features", *_medium(rng), 0.3, 0.002)
     yield Case("strongly correlated features", *_slow(rng), 0.01, 0.001)
-    yield Case("integer arrays", X, y, 1.5, 0.2, edge=True)
+    yield Case("no L2 penalty", *_small(), 1.5, 0.0, edge=True)
+    yield from _edges(0.2)
 
 
 FIT_LASSO = Exercise(

@@ -103,6 +103,15 @@ def _solves_for_larger_lam(net: Net, w: ndarray, b: float) -> bool:
     return strongest > 2 * net.lam1 and _solves_instead(other, net, w, b)
 
 
+def _hops_across_zero(net: Net, w: ndarray, b: float) -> bool:
+    if not net.dropped.any():
+        return bool(w.all() and net.excess(w, b) < 0.01)
+    # A subgradient step of the usual size moves a weight by lam1/L, and momentum adds to that.
+    reach = max(0.1 * np.abs(w).max(), 4 * net.lam1 / _curvature(net))
+    left = np.abs(w[net.dropped])
+    return bool(left.all() and left.max() < reach and net.excess(w, b) < 0.5)
+
+
 _declare(
     BOTH,
     "intercept-missing",
@@ -243,10 +252,5 @@ _declare(
     "leaves tiny weights where the minimum has exact zeros. That is the mark of subgradient "
     "steps, which hop across 0 and never land on it. A soft threshold stops there.",
     _by_subgradient,
-    lambda net, w, b: (
-        np.abs(w[net.dropped]).max(initial=0) < 0.1 * np.abs(w).max()
-        and w[net.dropped].all()
-        and net.excess(w, b) < 0.5
-        and (net.dropped.any() or net.excess(w, b) < 0.01)
-    ),
+    _hops_across_zero,
 )

@@ -153,7 +153,6 @@ WRONG_SOLVERS = [
     (partial(ista, shrink=hard), "survivors-not-shrunk", 0),
     (partial(ista, shrink=lambda z, t: np.maximum(z - t, 0)), "no-negative-weights", 0),
     (partial(ista, shrink=lambda z, t: np.where(np.abs(z) > t, z - t, 0)), None, 0),
-    (dropping_small_weights, None, 0),
     (partial(ista, step=1.0, steps=300), "diverges", 0),
     (with_ones_thresholded, "intercept-penalised", 0),
     (lambda *args: (fista(*args)[0], 0), "intercept-missing", 0),
@@ -189,9 +188,14 @@ WRONG = {
         (soft_by_reused_masks, "thresholded-twice", 0),
         (lambda z, t: soft_by_masks(z, t, z.dtype), "integer-truncation", 0.5),
     ],
-    "fit_lasso": [*WRONG_SOLVERS, (ridge_by_svd, "ridge-for-lasso", 0)],
+    "fit_lasso": [
+        *WRONG_SOLVERS,
+        (ridge_by_svd, "ridge-for-lasso", 0),
+        (dropping_small_weights, None, 0.5),
+    ],
     "fit_elastic_net": [
         *WRONG_SOLVERS,
+        (dropping_small_weights, None, 0),
         (lambda X, y, lam1, lam2: fista(X, y, lam2, lam1), "penalties-swapped", 0),
         (lambda X, y, lam1, lam2: fista(X, y, lam1, lam2 / 2), "lam2-halved", 0),
         (lambda X, y, lam1, lam2: fista(X, y, lam1), "lam2-ignored", 0),
