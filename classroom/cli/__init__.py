@@ -16,6 +16,7 @@ from classroom.cli import (
     publish,
     reports,
     setup,
+    upgrade,
 )
 from classroom.cli.console import err, printable
 from classroom.course.errors import CourseError
@@ -30,7 +31,7 @@ app = typer.Typer(
 app.callback()(setup.options)
 
 _PANELS: dict[str, list[Any]] = {
-    "Start": [setup.init, reports.status, demo.demo, setup.data],
+    "Start": [setup.init, reports.status, demo.demo, setup.data, upgrade.upgrade],
     "Hand out": [publish.release, publish.handout, publish.site, publish.gradescope],
     "Take in": [
         intake.roster,

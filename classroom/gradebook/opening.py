@@ -43,6 +43,11 @@ def open_gradebook(course: Course) -> Iterator[Book]:
         ) from error
 
 
+def has_gradebook(course: Course) -> bool:
+    url = sql.make_url(course.db_url)
+    return url.get_backend_name() != "sqlite" or Path(url.database or "").is_file()
+
+
 def _create(course: Course, url: sql.URL) -> None:
     from nbgrader.api import Gradebook
 

@@ -6,9 +6,11 @@ from pathlib import Path
 
 import classroom
 from classroom.course.errors import CourseError
+from classroom.course.files import write_whole
 from classroom.course.folder import Course
-from classroom.course.protection import protect
+from classroom.course.protection import VERSION_FILE, protect
 from classroom.publish.project_secret import give_fresh_secret
+from classroom.publish.upgrading.record import Record
 
 _CONTENTS = (
     "course",
@@ -42,3 +44,17 @@ def init_course(folder: Path) -> None:
         for path in Path(aside).iterdir():
             path.rename(folder / path.name)
     protect(Course.at(folder))
+    write_whole(folder / VERSION_FILE, Record.of(files_given(folder)).as_bytes())
+
+
+def fresh_files() -> dict[str, bytes]:
+    """What a folder that was made now would be given."""
+    with tempfile.TemporaryDirectory(prefix="mlcourse-") as folder:
+        init_course(Path(folder))
+        return files_given(Path(folder))
+
+
+def files_given(new_folder: Path) -> dict[str, bytes]:
+    tops = [new_folder / name for name in (*_CONTENTS, ".gitignore")]
+    paths = [path for top in tops for path in (top.rglob("*") if top.is_dir() else [top])]
+    return {p.relative_to(new_folder).as_posix(): p.read_bytes() for p in paths if p.is_file()}

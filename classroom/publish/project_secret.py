@@ -10,6 +10,8 @@ from pathlib import Path
 from classroom.course.notebooks import Notebook, is_code
 
 PROJECT = "source/project/project.ipynb"
+# What stands in its place while versions are compared.
+ANY_SECRET = 'secret="…"'
 _ARGUMENT = re.compile(r"""\bsecret *= *(["']).+?\1""")
 # How the secret begins that every copy of mlcourse holds.
 _PUBLISHED = "1504feab9a57e327"

@@ -37,7 +37,8 @@ def test_git_takes_the_material_and_nothing_that_names_a_student(course):
     subprocess.run("git init -q && git add -A", shell=True, cwd=course.root, check=True)
     staged = subprocess.check_output(["git", "ls-files"], cwd=course.root, text=True).split("\n")
     rest = {name for name in staged if not name.startswith(("course/", "source/", "release/"))}
-    assert rest == {"", ".gitignore", "autograded/README.md", "nbgrader_config.py"}
+    hidden = {".gitignore", ".mlcourse-version.json"}
+    assert rest == {"", *hidden, "autograded/README.md", "nbgrader_config.py"}
     assert "source/ps1/data.csv" in staged
 
 
