@@ -24,6 +24,14 @@ def score_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case("twelve hours of output", y, (y + rng.normal(2, 5, 12)).round(1))
     yield Case("very small values", np.array([1e-3, 2e-3, 4e-3]), np.array([2e-3, 2.5e-3, 3e-3]))
     yield Case("integer arrays", np.array([1, 2, 7]), np.array([2, 4, 3]), edge=True)
+    whole, fractions = np.array([1, 2, 7]), np.array([1.5, 4.25, 3.0])
+    yield Case("integer values with fractional predictions", whole, fractions, edge=True)
+    yield Case("perfect predictions", fractions, fractions.copy(), edge=True)
+
+
+def error_cases(rng: np.random.Generator) -> Iterator[Case]:
+    yield from score_cases(rng)
+    yield Case("a single example", np.array([3.0]), np.array([0.5]), edge=True)
 
 
 def _mse(y: np.ndarray, y_pred: np.ndarray | float) -> float:
@@ -31,7 +39,7 @@ def _mse(y: np.ndarray, y_pred: np.ndarray | float) -> float:
     return metrics.mse(*np.broadcast_arrays(y, y_pred))
 
 
-MSE = Exercise("mse", 2, _mse, score_cases, SCORES)
+MSE = Exercise("mse", 2, _mse, error_cases, SCORES)
 EXERCISES = (MSE,)
 
 

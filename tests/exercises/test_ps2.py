@@ -12,8 +12,9 @@ from helpers.demos.assignments.ps2 import valley
 from helpers.exercises import Case
 from helpers.exercises.framework.trial import is_right
 from helpers.exercises.ps2.minibatches import MINIBATCHES
+from helpers.exercises.ps2.stochastic import SVRG
 from tests.exercises.answers.ps2 import RIGHT
-from tests.exercises.harness import model_namespace
+from tests.exercises.harness import grade, model_namespace
 from tests.exercises.stories import run_cells, says
 
 TWO_ROWS = array([[1], [2]]), array([3, 2]), array([0])
@@ -46,6 +47,50 @@ def test_fair_shuffles_are_not_taken_for_patterns():
         assert is_right(
             MINIBATCHES, list(rng.permutation(n).reshape(-1, size)), Case("", n, size, rng)
         )
+
+
+def svrg_with(full, row, *, is_wasteful):
+    def svrg(X, y, w0, step, epochs):
+        X, path = X.astype(float), [w0]
+        for epoch in epochs:
+            w = s = path[-1]
+            drift = full(s, X, y)
+            for i in epoch:
+                drift = full(s, X, y) if is_wasteful else drift
+                w = w - step * (row(w, X, y, i) - row(s, X, y, i) + drift)
+            path.append(w)
+        return path
+
+    return svrg
+
+
+def by_entries(w, X, y, i):
+    columns = range(len(w))
+    return array([2 * (sum(X[i, k] * w[k] for k in columns) - y[i]) * X[i][j] for j in columns])
+
+
+def by_slice(w, X, y, i):
+    return 2 * np.mean(X[i : i + 1].T * (X[i : i + 1] @ w - y[i]), axis=1)
+
+
+GRADIENTS = [
+    (lambda w, X, y: 2 * X.T @ (X @ w - y) / len(y), by_slice),
+    (lambda w, X, y: 2 * X.T.dot(X.dot(w) - y) / len(y), by_entries),
+    (lambda w, X, y: 2 * np.dot(np.dot(X, w) - y, X) / np.shape(X)[0], by_slice),
+    (
+        lambda w, X, y: 2 * np.einsum("ij,i", X, np.einsum("ij,j", X, w) - y) / len(y),
+        lambda w, X, y, i: 2 * np.outer(x := np.take(X, i, axis=0), x) @ w - 2 * y[i] * x,
+    ),
+    (lambda w, X, y: np.mean([by_entries(w, X, y, i) for i in range(len(y))], 0), by_entries),
+    (lambda w, X, y: sum(2 * (x @ w - y[i]) * x for i, x in enumerate(X)) / len(y), by_slice),
+]
+
+
+@pytest.mark.parametrize(("full", "row"), GRADIENTS, ids=range(len(GRADIENTS)))
+def test_svrg_earns_half_if_each_update_takes_the_full_gradient(full, row):
+    assert grade(SVRG, svrg_with(full, row, is_wasteful=False), hidden=False).points == 3
+    verdict = grade(SVRG, svrg_with(full, row, is_wasteful=True), hidden=False)
+    assert (verdict.points, verdict.mistake) == (1.5, "full-gradient-every-update")
 
 
 def test_a_change_of_unit_puts_the_minimum_out_of_reach():
@@ -83,6 +128,19 @@ def test_the_race(story):
     assert shrinking[200] < 1 < 3 < svrg[1] < 10
     assert min(descent[2], momentum[2]) > 50
     assert max(momentum[-1], svrg[-1]) < 1e-6
+
+
+def test_shuffling_halves_the_floor_of_the_small_step(story):
+    X, y, best = story["features"], story["target"], story["best_weights"]
+    variance = np.mean(np.sum((2 * X.T * (X @ best - y)) ** 2, axis=0))
+    floors = array([0.1, 0.01]) * variance / (4 * 20)
+    assert says("ps2", "gives 0.44 and 0.044 MW²", "about halves the level")
+    assert_allclose(floors, [0.44, 0.044], rtol=0.01)
+    drawn = np.random.default_rng(0).integers(2000, size=(3000, 20))
+    independent = story["sgd"](X, y, best, np.full(3000, 0.01), drawn)
+    paths = independent, story["lanes"]["SGD, step 0.01"][2500:]
+    levels = [story["excess"](path).mean() for path in paths]
+    assert_allclose(levels, [floors[1], floors[1] / 2], rtol=0.2)
 
 
 def demo_of(story, answers):

@@ -56,14 +56,33 @@ def test_every_fit_keeps_the_promises_of_the_text(story):
         assert_allclose([X.mean(axis=0), X.std(axis=0) - 1], 0, atol=1e-12)
 
 
-def test_hidden_cases_need_no_more_steps_of_descent_than_the_visible_ones():
-    assert grade(FIT_LOGISTIC, descent(1200), hidden=False).points == 0
-    hidden = make_cases(hidden_of(FIT_LOGISTIC), "hidden fit_logistic")
-    for case in hidden:
-        FIT_LOGISTIC.require_right(descent(1200)(*case.args), case)
+@pytest.mark.parametrize(
+    ("edge", "n_steps", "points"),
+    [(False, 1200, 0), pytest.param(True, 9000, 1.5, marks=pytest.mark.slow)],
+)
+def test_hidden_cases_need_no_more_steps_of_descent_than_the_visible_ones(edge, n_steps, points):
+    too_short = descent(n_steps, tolerance=3e-5)
+    verdict = grade(FIT_LOGISTIC, too_short, hidden=False)
+    assert (verdict.points, verdict.mistake) == (points, "too-few-iterations")
+    for case in make_cases(hidden_of(FIT_LOGISTIC), "hidden fit_logistic"):
+        if case.edge == edge:
+            FIT_LOGISTIC.require_right(too_short(*case.args), case)
 
 
-@pytest.mark.parametrize("n_steps", range(3, 9))
+@pytest.mark.slow
+def test_the_steps_of_descent_that_the_text_names_are_enough():
+    assert says("ps3", "may need 15,000 steps")
+    assert grade(FIT_LOGISTIC, descent(15_000, tolerance=3e-5)).points == FIT_LOGISTIC.points
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("step", [0.2, 0.25, 0.5])
+def test_a_fixed_step_that_is_too_long_fails_in_the_notebook_already(step):
+    fit = descent(20_000, tolerance=6e-5, step=step)
+    assert grade(FIT_LOGISTIC, fit).points == grade(FIT_LOGISTIC, fit, hidden=False).points
+
+
+@pytest.mark.parametrize("n_steps", range(3, 11))
 def test_hidden_cases_need_no_more_newton_steps_than_the_visible_ones(n_steps):
     def fit(X, y, lam):
         return reweighted_least_squares(X, y, lam, n_steps)
@@ -86,6 +105,18 @@ def test_a_weaker_penalty_changes_the_confidence_and_hardly_the_errors():
     strong, *_, weak = np.loadtxt(printed.splitlines()[-4:])
     assert [strong[4], weak[4], strong[6], weak[6], weak[2]] == [13, 12, 0.65, 0.97, 0]
     assert round(weak[1] / strong[1]) == 12
+
+
+def test_shuffled_splits_are_easier_and_favour_the_weak_penalty(story):
+    def errors(seed, lam):
+        order = np.random.default_rng(seed).permutation(357)
+        ink, y = story["ink"][order], story["labels"][order]
+        X = (ink - ink[:180].mean(axis=0)) / ink[:180].std(axis=0)
+        return np.sum(y[180:] * (X[180:] @ story["fit_logistic"](X[:180], y[:180], lam)) <= 0)
+
+    strong, weak = (np.mean([errors(seed, lam) for seed in range(20)]) for lam in (1, 1e-3))
+    assert says("ps3", "a harder test than a random half", "about half as many errors")
+    assert strong < 13 and 0.4 < weak / strong < 0.6
 
 
 def test_only_the_support_vectors_hold_the_svm():

@@ -21,6 +21,7 @@ _MACHINERY = {
     __name__,
     "helpers.exercises.framework.code_slips",
     "helpers.exercises.framework.kernel",
+    "helpers.exercises.framework.metered_array",
     "helpers.exercises.framework.plain_values",
     "helpers.exercises.framework.observing",
 }

@@ -20,6 +20,8 @@ def _cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case("a throw on the Moon", t, (2 + 4 * t - 0.81 * t**2 + rng.normal(0, 0.1, 6)).round(2))
     t = np.linspace(0, 2.7, 10)
     yield Case("a noisy drop", t, (50 - t - 4.9 * t**2 + rng.normal(0, 0.5, 10)).round(2))
+    t, height = np.array([2.0, 0.5, 1.0, 2.0]), np.array([11.0, 24.0, 22.5, 10.0])
+    yield Case("three different times, out of order", t, height)
     yield Case("integer arrays", np.arange(5), np.array([80, 77, 65, 43, 10]), edge=True)
     t, height = np.array([0.0, 0.1, 0.2, 0.3]), np.array([20.3, 19.6, 19.7, 19.8])
     yield Case("readings so noisy that the estimate is negative", t, height, edge=True)

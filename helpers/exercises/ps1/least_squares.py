@@ -22,6 +22,8 @@ def _intercept_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case("three rows", np.array([[2.5, 3.0], [4.0, -5.5], [6.0, 7.0]]))
     yield Case("one feature", np.array([[0.5], [-2.0]]))
     yield Case("more features than rows", rng.normal(size=(2, 4)).round(2))
+    yield Case("a single row", np.array([[2.5, 3.0]]))
+    yield Case("a feature that is already constant", np.array([[1.0, 0.5], [1.0, 3.0]]), edge=True)
     yield Case("an integer array", np.array([[2, 3], [4, 5]]), edge=True)
 
 
@@ -59,6 +61,8 @@ def _fit_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case("four examples", X, y)
     yield Case("one feature", np.array([[1.0], [2.0], [4.0]]), np.array([3.0, 3.5, 9.0]))
     yield Case("three features", rng.normal(size=(8, 3)).round(1), rng.normal(3, 2, 8).round(1))
+    scales = np.column_stack([np.ones(6), rng.normal(20, 7, 6), rng.normal(0, 0.1, 6)]).round(2)
+    yield Case("features on different scales", scales, rng.normal(450, 17, 6).round(1))
     yield Case("integer arrays", X.astype(int), y.astype(int), edge=True)
     # The large first column keeps the rounding noise of the repeated pair under every cut-off.
     repeated = np.column_stack([100 * X[:, 0], X[:, 1], X[:, 1]])

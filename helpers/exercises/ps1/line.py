@@ -14,6 +14,8 @@ def _cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case("a falling line", np.array([3.0, 1.0, 4.0, 2.0]), np.array([2.5, 9.0, 2.0, 5.0]))
     x = rng.uniform(5, 35, 10).round(1)
     yield Case("ten hours of output", x, (497 - 2.2 * x + rng.normal(0, 5, 10)).round(1))
+    yield Case("two points", np.array([2.0, -1.0]), np.array([1.0, 5.5]))
+    yield Case("x with a small spread", np.array([1e-3, 2e-3, 5e-3]), np.array([3.0, 4.5, 5.0]))
     yield Case("integer arrays", np.array([1, 2, 4]), np.array([3, 4, 9]), edge=True)
     far = 1e8 + np.array([0.1, 2.7, 5.3, 9.9])
     yield Case("x near 1e8", far, np.array([1.0, 2.0, 2.5, 4.0]), edge=True)

@@ -5,10 +5,10 @@ from numpy import ndarray
 
 from helpers import metrics
 from helpers.exercises import Exercise
-from helpers.exercises.first_check import BROADCAST, MSE, SCORES, SHAPES, score_cases
+from helpers.exercises.first_check import BROADCAST, MSE, SCORES, SHAPES, error_cases, score_cases
 
-RMSE = Exercise("rmse", 1, metrics.rmse, score_cases, SCORES, builds_on=[MSE])
-MAE = Exercise("mae", 1, metrics.mae, score_cases, SCORES)
+RMSE = Exercise("rmse", 1, metrics.rmse, error_cases, SCORES, builds_on=[MSE])
+MAE = Exercise("mae", 1, metrics.mae, error_cases, SCORES)
 R2 = Exercise("r2", 2, metrics.r2, score_cases, SCORES, builds_on=[MSE, RMSE])
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy import ndarray
 
 from helpers import solvers
-from helpers.exercises import Case, Exercise, Lesson
+from helpers.exercises import Case, Exercise, Lesson, Trial
 from helpers.exercises.ps2.paths import declare_path_mistakes
 from helpers.problem import Objective
 
@@ -54,10 +54,12 @@ def _descent_cases(rng: np.random.Generator) -> Iterator[Case]:
     start = np.array([4.0, 1.0])
     yield Case("a bowl", _bowl, start, 0.1, 3)
     yield Case("three weights", _quartic, np.array([1.0, -0.5, 2.0]), 0.05, 5)
+    yield Case("one weight", _quartic, np.array([1.5]), 0.1, 2)
     yield Case("a step so long that the path grows", _bowl, start, 0.6, 4)
     yield Case("no steps", _bowl, start, 0.1, 0, edge=True)
     yield Case("an integer w0", _bowl, start.astype(int), 0.1, 3, edge=True)
     yield Case("a start at the minimum", _bowl, np.array([1.0, 0.0]), 0.1, 3, edge=True)
+    yield Case("a path that comes to rest", _bowl, start, 0.35, 40, edge=True)
     yield Case("a path that blows up", _bowl, start, 100.0, 8, edge=True)
 
 
@@ -110,9 +112,14 @@ def _momentum_cases(rng: np.random.Generator) -> Iterator[Case]:
     start = np.array([4.0, 1.0])
     yield Case("a bowl", _bowl, start, 0.1, 0.8, 3)
     yield Case("three weights", _quartic, np.array([1.0, -0.5, 2.0]), 0.05, 0.3, 5)
+    yield Case("one weight", _quartic, np.array([1.5]), 0.1, 0.99, 2)
+    yield Case("beta = 0", _bowl, start, 0.1, 0.0, 3)
     yield Case("no steps", _bowl, start, 0.1, 0.8, 0, edge=True)
     yield Case("an integer w0", _bowl, start.astype(int), 0.1, 0.8, 3, edge=True)
     yield Case("a start at the minimum", _bowl, np.array([1.0, 0.0]), 0.1, 0.8, 3, edge=True)
+    yield Case("a path that comes to rest", _bowl, start, 0.35, 0.05, 30, edge=True)
+    on_axis = np.array([4.0, 0.0])
+    yield Case("a path through the minimum", _bowl, on_axis, 0.5, 0.7, 4, edge=True)
     yield Case("a path that blows up", _bowl, start, 100.0, 0.8, 8, edge=True)
 
 
@@ -203,9 +210,11 @@ def _newton_cases(rng: np.random.Generator) -> Iterator[Case]:
     quartic, start = (_quartic, _quartic_hessian), np.array([2.0, 1.0])
     yield Case("two weights", *quartic, start, 2)
     yield Case("three weights", *quartic, np.array([1.0, -0.5, 2.0]), 4)
+    yield Case("one weight", *quartic, np.array([3.0]), 2)
     yield Case("a flat surface", _flat, _flat_hessian, np.array([1.2, -0.5]), 2)
     yield Case("no steps", *quartic, start, 0, edge=True)
     yield Case("a path that comes to rest", *quartic, start, 12, edge=True)
+    yield Case("a path that blows up", _flat, _flat_hessian, np.array([1.2]), 5, edge=True)
     yield Case("an integer w0", *quartic, start.astype(int), 2, edge=True)
 
 
@@ -213,10 +222,17 @@ NEWTON = Exercise("newton", 2, _newton, _newton_cases, Lesson(3, "Newton's metho
 declare_path_mistakes(NEWTON)
 
 
+def _first_step_multiplies(trial: Trial) -> bool:
+    """The later steps overflow, and then no two ways of writing them agree."""
+    grad, hessian, w0, _ = trial.args
+    return np.allclose(trial.result[1], w0 - hessian(w0) @ grad(w0), rtol=1e-9, atol=0)
+
+
 @NEWTON.mistake(
     "multiplied-by-hessian",
     "multiplies the gradient by the Hessian. Strong curvature calls for a short step, so it is "
     "the inverse that acts: solve a linear system.",
+    recognise=_first_step_multiplies,
 )
 def _(grad: Derivative, hessian: Derivative, w0: ndarray, n_steps: int) -> ndarray:
     path = [w0]

@@ -1,6 +1,7 @@
 """mse_gradient and numerical_gradient."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
 import numpy as np
 from numpy import ndarray
@@ -22,8 +23,11 @@ def _mse_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case("one feature", np.array([2.0]), X1, np.array([3.0, 3.5, 9.0, 0.0]))
     w, X3, y = (rng.normal(size=shape).round(1) for shape in (3, (7, 3), 7))
     yield Case("three features", w, X3, y)
+    yield Case("weights of zero", np.zeros(2), X, np.array([400.0, -100.0, 200.0]))
     yield Case("a single row", np.array([1.0, 0.5]), X[:1], np.array([4.0]))
     yield Case("integer arrays", np.array([1, 2]), X.astype(int), np.array([4, 1, 2]), edge=True)
+    whole = X.astype(int), np.array([4, 1, 2])
+    yield Case("integer data with fractional weights", np.array([1.5, 0.25]), *whole, edge=True)
 
 
 MSE_GRADIENT = Exercise(
@@ -109,11 +113,17 @@ def _wave(w: ndarray) -> float:
     return np.sin(w[0] * w[1]) + np.exp(w[2])
 
 
+def _growth(w: ndarray) -> float:
+    """f(w) = exp(w[0])."""
+    return np.exp(w[0])
+
+
 def _difference_cases(rng: np.random.Generator) -> Iterator[Case]:
     # A large eps tells the formulas apart: for a tiny one, they all give the true gradient.
     yield Case("a cubic", _cubic, np.array([2.0, 3.0]), 0.25)
     yield Case("three weights", _wave, np.array([0.5, -2.0, 1.0]), 0.1)
     yield Case("a small eps", _wave, np.array([1.5, 0.4, -0.3]), 1e-3)
+    yield Case("a single weight of zero", _growth, np.zeros(1), 1.5)
     yield Case("an integer w", _cubic, np.array([2, 3]), 0.25, edge=True)
 
 
@@ -175,6 +185,20 @@ def _(f: Surface, w: ndarray, eps: float) -> ndarray:
     return np.array([(f(w + e) - f(w - e)) / (2 * eps) for e in eps * np.tri(len(w))])
 
 
+def _in_one_array(f: Surface, point: ndarray, eps: float, *, put_back: bool) -> ndarray:
+    slopes, point = [], point.copy()
+    for j, start in enumerate(point.tolist()):
+        point[j] += eps
+        above = f(point)
+        point[j] -= 2 * eps
+        slopes.append((above - f(point)) / (2 * eps))
+        point[j] = start if put_back else point[j]
+    return np.array(slopes)
+
+
+NUMERICAL_GRADIENT.variant("nudges-pile-up")(partial(_in_one_array, put_back=False))
+
+
 def _used_a_tiny_eps(trial: Trial) -> bool:
     f, w, _ = trial.args
     # With any eps from 1e-10 to 1e-3, differences are this close to the true gradient.
@@ -215,3 +239,4 @@ NUMERICAL_GRADIENT.mistake(
     lesson=Lesson(0, "The NumPy you need"),
     recognise=_lost_the_nudge,
 )(_on_rounded_points)
+NUMERICAL_GRADIENT.variant("nudge-truncated")(partial(_in_one_array, put_back=True))

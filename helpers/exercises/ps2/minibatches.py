@@ -20,6 +20,7 @@ MOST_CORRELATION = 0.55
 def _cases(rng: Generator) -> Iterator[Case]:
     yield Case("twelve rows", 12, 3, np.random.default_rng(1))
     yield Case("batches of one row", 14, 1, np.random.default_rng(2))
+    yield Case("one batch of all the rows", 6, 6, np.random.default_rng(6))
     yield Case("many rows", 150, 10, np.random.default_rng(3))
     yield Case("a shorter last batch", 14, 4, np.random.default_rng(4), edge=True)
     yield Case("a shorter last batch", 3, 5, np.random.default_rng(5), edge=True)
@@ -93,6 +94,11 @@ def _(n: int, batch_size: int, rng: Generator) -> list[ndarray]:
     return [np.arange(n)[i : i + batch_size] for i in range(0, n, batch_size)]
 
 
+@MINIBATCHES.variant("not-shuffled")
+def _(n: int, batch_size: int, rng: Generator) -> list[ndarray]:
+    return [np.arange(n)[::-1][i : i + batch_size] for i in range(0, n, batch_size)]
+
+
 @MINIBATCHES.mistake(
     "shuffled-after-cutting",
     "always puts the same neighbours together, so it shuffles only after cutting. Shuffle all "
@@ -115,7 +121,9 @@ def _(n: int, batch_size: int, rng: Generator) -> list[ndarray]:
     recognise=lambda trial: (
         _sizes_seen(trial) == _sizes(*trial.args[:2])
         and set(rows := _rows_seen(trial)) <= set(range(trial.args[0]))
-        and trial.args[1] < len(np.unique(rows)) < len(rows)
+        and len(np.unique(rows)) < len(rows)
+        # One batch returned again and again is another mistake.
+        and (len(rows) <= trial.args[1] or trial.args[1] < len(np.unique(rows)))
     ),
 )
 def _(n: int, batch_size: int, rng: Generator) -> list[ndarray]:

@@ -104,6 +104,17 @@ def declare_path_mistakes(exercise: Exercise) -> None:
         w += path[-1]
         return path
 
+    @exercise.mistake(
+        "stops-early",
+        "takes the right steps, but not all of them. Here a solver takes every step that it is "
+        "asked for, even when the path has come to rest or is blowing up.",
+        recognise=stops_early,
+    )
+    def _(*args: Any) -> ndarray:
+        path = solve(*args)
+        moved = np.diff(path, axis=0, prepend=np.inf)
+        return path[np.logical_and.accumulate(np.abs(moved).max(axis=1) > 1e-12)]
+
     if exercise.parameters[-1] == "n_steps":
 
         @exercise.mistake(
@@ -112,17 +123,6 @@ def declare_path_mistakes(exercise: Exercise) -> None:
         )
         def _(*args: Any) -> ndarray:
             return solve(*args[:-1], args[-1] + 1)
-
-        @exercise.mistake(
-            "stops-early",
-            "takes the right steps, but not all of them. Here a solver takes all `n_steps`, even "
-            "when the path has come to rest or is blowing up.",
-            recognise=stops_early,
-        )
-        def _(*args: Any) -> ndarray:
-            path = solve(*args)
-            moved = np.diff(path, axis=0, prepend=np.inf)
-            return path[np.logical_and.accumulate(np.abs(moved).max(axis=1) > 1e-12)]
 
 
 def _same(actual: Any, expected: Any) -> bool:

@@ -7,6 +7,7 @@ from numpy import ndarray
 
 from helpers import solvers
 from helpers.exercises import Case, Exercise, Lesson
+from helpers.exercises.framework.metered_array import metered, read_too_often
 from helpers.exercises.ps2.gradients import MSE_GRADIENT
 from helpers.exercises.ps2.paths import declare_path_mistakes
 from helpers.losses import squared_loss
@@ -40,7 +41,11 @@ def _sgd_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case("batches of different sizes", _X, _Y, _W0, steps, _rows([3, 0, 1], [2]))
     singles = _rows([4], [1], [5], [1])
     yield Case("single rows", *_three_features(rng), np.array([0.2, 0.1, 0.1, 0.05]), singles)
+    yield Case("one feature and one batch", _X[:, :1], _Y, _W0[:1], steps[:1], halves[1:])
     yield Case("no steps", _X, _Y, _W0, np.empty(0), [], edge=True)
+    yield Case("a start at a perfect fit", _X, _X @ _W0, _W0, steps, halves, edge=True)
+    yield Case("a path that blows up", _X, _Y, _W0, np.full(6, 100.0), 3 * halves, edge=True)
+    yield Case("an integer w0", _X, _Y, _WHOLE[2], steps, halves, edge=True)
     yield Case("integer arrays", *_WHOLE, steps, halves, edge=True)
     yield Case("a row twice in a batch", _X, _Y, _W0, steps, _rows([2, 0, 2], [3, 1]), edge=True)
 
@@ -148,8 +153,15 @@ def _svrg_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case("two epochs", _X, _Y, _W0, 0.05, epochs)
     longer = _rows([4, 1, 5, 0], [2, 2, 3], [1, 0, 4, 4, 5, 3, 2])
     yield Case("rows that repeat", *_three_features(rng), 0.1, longer)
+    yield Case("one feature and one epoch", _X[:, :1], _Y, _W0[:1], 0.05, epochs[1:])
     yield Case("no steps", _X, _Y, _W0, 0.05, [], edge=True)
+    yield Case("a start at a perfect fit", _X, _X @ _W0, _W0, 0.05, epochs, edge=True)
+    yield Case("a path that blows up", _X, _Y, _W0, 30.0, 2 * epochs, edge=True)
+    yield Case("an integer w0", _X, _Y, _WHOLE[2], 0.05, epochs, edge=True)
     yield Case("integer arrays", *_WHOLE, 0.05, epochs, edge=True)
+    # These 90 updates read X about 15 times over, and 180 times with a full gradient in each.
+    X, y = metered(rng.normal(size=(30, 2)).round(1), passes=85), rng.normal(size=30).round(1)
+    yield Case("a long epoch", X, y, _W0, 0.01, [rng.integers(30, size=90)], edge=True)
 
 
 SVRG = Exercise(
@@ -210,6 +222,23 @@ def _(X: ndarray, y: ndarray, w0: ndarray, step: float, epochs: Rows) -> ndarray
     path = [w0]
     for rows in epochs:
         path.append(_svrg(X[rows], y[rows], path[-1], step, [np.arange(len(rows))])[-1])
+    return np.array(path)
+
+
+@SVRG.mistake(
+    "full-gradient-every-update",
+    "finds the right path, but reads all of `X` for every update, so it is as slow as gradient "
+    "descent. ∇f(s) does not change during an epoch: compute it once, before the inner loop, and "
+    "let each update read only its own row.",
+    recognise=read_too_often,
+)
+def _(X: ndarray, y: ndarray, w0: ndarray, step: float, epochs: Rows) -> ndarray:
+    path, w = [w0], w0
+    for rows in epochs:
+        s = w
+        for i in rows:
+            w = w - step * (2 * X[i] * (X[i] @ (w - s)) + 2 * X.T @ (X @ s - y) / len(y))
+        path.append(w)
     return np.array(path)
 
 

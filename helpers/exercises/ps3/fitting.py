@@ -1,6 +1,7 @@
 """fit_logistic, which is judged by its objective: any method is right."""
 
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -20,14 +21,21 @@ from helpers.penalties import L2
 from helpers.problem import Problem
 
 # The reference is within 1e-15 of the minimum, and descent with step 1/L gets within this gap in
-# a few thousand steps. Halving or doubling lam costs 1e-3 or more on some case.
+# about 12,000 steps. Halving or doubling lam costs 1e-3 or more on some case.
 GAP = 1e-6
 # At or below this lam, the bowl can be flat enough for descent to be slow.
 WEAK_PENALTY = 0.1
+LEAST_LAM = 1e-3
 
 
 def _standardised(X: ndarray) -> ndarray:
     return (X - X.mean(axis=0)) / X.std(axis=0)
+
+
+def _correlated(n: int, d: int, rng: np.random.Generator) -> ndarray:
+    """Standardised features, any two with a correlation of 0.97. At d = 30, cond(XᵀX) is 971."""
+    uncorrelated = np.sqrt(n) * np.linalg.qr(_standardised(rng.normal(size=(n, d)))).Q
+    return uncorrelated @ np.linalg.cholesky(0.97 + 0.03 * np.eye(d)).T
 
 
 def _cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -44,13 +52,29 @@ def _cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case("classes far apart and a weak penalty", X, np.sign(X[:, 0]), 1e-3)
     signs = np.array([[1, 1], [1, -1], [-1, 1], [-1, -1]])
     yield Case("integer arrays", signs, np.array([1, 1, 1, -1]), 0.2, edge=True)
+    yield Case("one feature", X[:, :1], np.array([-1.0, 1.0, -1.0, 1.0]), 0.3)
+    # No bowl within the limits is steeper, so a fixed step that is too long fails here.
+    X = _correlated(40, 30, rng)
+    yield Case("correlated features and a strong penalty", X, rng.choice([-1.0, 1.0], 40), 1.0)
+    X = _correlated(500, 30, rng)
+    yield Case("data at the stated limits", X, np.sign(X.sum(axis=1)), 1e-3, edge=True)
+
+
+@lru_cache(maxsize=64)
+def _minimum(X: bytes, y: bytes, lam: float) -> float:
+    """A grader needs it for every student. Bytes, because an array is no key."""
+    labels = np.frombuffer(y)
+    features = np.frombuffer(X).reshape(len(labels), -1)
+    best = solvers.fit_logistic(features, labels, lam)
+    return logistic_problem(features, labels, lam).value(best)
 
 
 def _judge(result: Any, X: ndarray, y: ndarray, lam: float) -> None:
     w, problem = as_array(result, (X.shape[1],)), logistic_problem(X, y, lam)
     if not np.isfinite(w).all():
         raise Wrong("Some weights are `nan` or `inf`.")
-    yours, least = problem.value(w), problem.value(solvers.fit_logistic(X, y, lam))
+    yours = problem.value(w)
+    least = _minimum(X.astype(float).tobytes(), y.astype(float).tobytes(), lam)
     if not yours - least <= GAP:
         seen = f"With your weights the objective is {yours:.9g}; its minimum is {least:.9g}."
         if not yours <= np.log(2):
@@ -65,14 +89,24 @@ FIT_LOGISTIC = Exercise(
     _cases,
     NEWTON,
     _judge,
+    time_factor=2,
     builds_on=[LOGISTIC_OBJECTIVE, LOGISTIC_GRADIENT, LOGISTIC_HESSIAN],
 )
+
+
+def _heads_for(trial: Trial, used: float) -> bool:
+    """Below the stated range of lam, a sound solver may get only most of the way."""
+    X, y, lam = trial.args
+    value = logistic_problem(X, y, used).value
+    right, least = (value(solvers.fit_logistic(X, y, strength)) for strength in (lam, used))
+    return value(as_array(trial.result, (X.shape[1],))) - least < (right - least) / 4
 
 
 def _declare_other_lam(id: str, message: str, other: Callable[[float, int], float]) -> None:
     def fitted_with_it(trial: Trial) -> bool:
         X, y, lam = trial.args
-        return trial.right_for(X, y, other(lam, len(y)))
+        used = other(lam, len(y))
+        return trial.right_for(X, y, used) or (used < LEAST_LAM and _heads_for(trial, used))
 
     @FIT_LOGISTIC.mistake(id, message, recognise=fitted_with_it)
     def _(X: ndarray, y: ndarray, lam: float) -> ndarray:
@@ -110,9 +144,10 @@ def _with_intercept(X: ndarray, y: ndarray, lam: float) -> ndarray:
 def _fits_an_intercept(trial: Trial) -> bool:
     X, y, lam = trial.args
     w, free = as_array(trial.result, (None,)), _with_intercept(X, y, lam)
-    return trial.right_for(add_intercept(X), y, lam) or any(
+    first = add_intercept(X)
+    return any(trial.right_for(wide, y, lam) for wide in (first, np.roll(first, -1, 1))) or any(
         w.shape == other.shape and np.allclose(w, other, rtol=1e-3, atol=1e-4)
-        for other in (free, free[1:])
+        for other in (free, np.roll(free, -1), free[1:])
     )
 
 

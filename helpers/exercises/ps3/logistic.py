@@ -180,7 +180,7 @@ def _is_weighted_by_p(trial: Trial) -> bool:
     loss_term = as_array(trial.result, (len(w), len(w))) - 2 * lam * np.eye(len(w))
     return any(
         np.allclose(loss_term, (X.T * losses.sigmoid(sign * (X @ w))) @ X / len(y))
-        for sign in (1, y, -y)
+        for sign in (1, -1, y, -y)
     )
 
 

@@ -17,7 +17,10 @@ def _margin_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case("three examples", np.array([0.5, 0.25]), X, y)
     yield Case("one feature", np.array([-1.5]), np.array([[1.0], [-3.0]]), np.array([-1.0, 1.0]))
     yield Case("four features", rng.normal(size=4).round(1), rng.normal(size=(3, 4)).round(1), y)
+    yield Case("a single example", np.array([0.5, 1.5]), X[:1], y[1:2])
     yield Case("integer arrays", np.array([2, -3]), X.astype(int), y.astype(int), edge=True)
+    whole = X.astype(int), y.astype(int)
+    yield Case("integer data with fractional weights", np.array([0.5, 0.125]), *whole, edge=True)
     yield Case("integer labels", np.array([0.5, 0.125]), X, y.astype(int), edge=True)
 
 
@@ -66,6 +69,11 @@ def _(w: ndarray, X: ndarray, y: ndarray) -> ndarray:
     return y * (X @ w[:, None])
 
 
+@MARGINS.variant("column-broadcast")
+def _(w: ndarray, X: ndarray, y: ndarray) -> ndarray:
+    return y[:, None] * (X @ w)
+
+
 def _zero_one(m: ndarray) -> ndarray:
     return losses.zero_one_loss(m)
 
@@ -73,6 +81,7 @@ def _zero_one(m: ndarray) -> ndarray:
 def _zero_one_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case("four margins", np.array([-2.0, 0.5, 3.0, 1.5]))
     yield Case("small margins", np.array([0.01, -0.01, -0.5]))
+    yield Case("a single margin", np.array([-0.5]))
     yield Case("a margin of exactly 0", np.array([-1.0, 0.0, 1.0]), edge=True)
     yield Case("tiny margins", np.array([1e-12, -1e-12]), edge=True)
     yield Case("an integer array", np.array([-2, 1, 3]), edge=True)
@@ -126,6 +135,7 @@ def _hinge(m: ndarray) -> ndarray:
 def _hinge_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case("four margins", np.array([-1.5, 0.25, 1.0, 3.0]))
     yield Case("margins near 0 and 1", np.array([1.1, 0.9, 0.0, -0.1, 0.5]))
+    yield Case("a single margin", np.array([-0.5]))
     yield Case("an integer array", np.array([-2, 0, 3]), edge=True)
 
 
@@ -155,6 +165,11 @@ def _(m: ndarray) -> ndarray:
 )
 def _(m: ndarray) -> ndarray:
     return np.where(m <= 0, 1 - m, 0.0)
+
+
+@HINGE_LOSS.variant("only-misclassified")
+def _(m: ndarray) -> ndarray:
+    return np.where(m < 0, 1 - m, 0.0)
 
 
 @HINGE_LOSS.mistake(

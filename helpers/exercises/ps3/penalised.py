@@ -12,13 +12,19 @@ Declare = Callable[[str, str], Callable[[Callable[..., Any]], Any]]
 
 
 def penalised_cases(rng: np.random.Generator) -> Iterator[Case]:
-    """No margin is exactly 0 or 1, and some lie between the two."""
+    """No ordinary margin is exactly 0 or 1, and some lie between the two."""
     X, y = np.array([[1.0, 2.0], [3.0, 0.0], [-1.0, 1.0]]), np.array([1.0, -1.0, -1.0])
     yield Case("three examples", np.array([0.75, 0.5]), X, y, 0.1)
     X3 = np.array([[1, 0, 2], [0.5, -1, 1], [-2, 1, 0], [0, 3, -1], [1, 1, 0.5]])
     y3 = np.array([1.0, -1.0, -1.0, 1.0, 1.0])
     yield Case("three features", np.array([1.2, -0.4, -0.3]), X3, y3, 0.7)
+    yield Case("one feature", np.array([0.6]), X[:, :1], y, 0.3)
+    yield Case("a single example", np.array([0.4, -0.2, 0.7]), X3[1:2], y3[1:2], 0.3)
     yield Case("integer arrays", np.array([2, -2]), X.astype(int), y.astype(int), 0.1, edge=True)
+    w, whole = np.array([0.75, 0.5]), (X.astype(int), y.astype(int))
+    yield Case("integer data with fractional weights", w, *whole, 0.1, edge=True)
+    yield Case("lam = 0", w, X, y, 0.0, edge=True)
+    yield Case("weights of zero", np.zeros(2), X, y, 0.1, edge=True)
 
 
 # Each gives the factors on the mean loss and on lam·‖w‖², from n and lam.

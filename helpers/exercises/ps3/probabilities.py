@@ -49,8 +49,11 @@ def _judge_against(reference: Callable[[ndarray], ndarray]) -> Callable[[Any, nd
 def _cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case("three values", np.array([-1.0, 0.0, 2.0]))
     yield Case("values of both signs", np.array([5.0, -0.25, 0.5, -4.0]))
+    yield Case("a single value", np.array([0.75]))
     yield Case("an integer array", np.array([-2, 0, 3]), edge=True)
-    yield Case("sizes up to 1e4", np.array([-1e4, -800.0, -12.0, 12.0, 800.0, 1e4]), edge=True)
+    # A formula that switches to its limit too early is furthest off just past the switch.
+    sizes = np.array([7.0, 11, 16, 17, 25, 40, 120, 720, 800, 1e4])
+    yield Case("sizes up to 1e4", np.r_[-sizes[::-1], sizes], edge=True)
 
 
 SIGMOID = Exercise("sigmoid", 1, losses.sigmoid, _cases, LIKELIHOOD, _judge_against(losses.sigmoid))
@@ -65,10 +68,15 @@ def _(z: ndarray) -> ndarray:
 
 
 @SIGMOID.mistake(
-    "brackets-missing", "returns 1 + e⁻ᶻ. Without brackets, `1 / 1 + a` divides only the 1."
+    "brackets-missing", "lacks the brackets of its denominator: `a / 1 + b` divides only by 1."
 )
 def _(z: ndarray) -> ndarray:
     return 1 / 1 + np.exp(-z)
+
+
+@SIGMOID.variant("brackets-missing")
+def _(z: ndarray) -> ndarray:
+    return np.where(z >= 0, 1 / 1 + np.exp(-z), np.exp(z) / 1 + np.exp(z))
 
 
 @SIGMOID.mistake(

@@ -184,7 +184,7 @@ WRONG = {
         (lambda m: 1 if m <= 0 else 0, None, 0),
     ],
     "hinge_loss": [
-        (lambda m: (1 - m) * (m < 0), None, 0),
+        (lambda m: (1 - m) * (m < 0), "only-misclassified", 0),
         (lambda m: np.clip(1 - m, 0, 1), None, 0),
         (lambda m: hinge(m) ** 2, None, 0),
         (np.vectorize(lambda m: 0 if m >= 1 else 1 - m), "type-from-first-entry", 0),
