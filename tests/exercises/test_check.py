@@ -90,13 +90,14 @@ def test_nothing_reaches_standard_error(capfd):
 
 def test_a_hidden_case_is_described_but_never_shown():
     def mse(y, y_pred):
-        if len(y) == 1:
+        if len(y) == 2:
             raise ValueError(y)
         return np.mean((y - y_pred) ** 2)
 
-    hidden_cases("mse")(lambda rng: [Case("one example", np.array([31415.0]), np.array([27182.0]))])
+    secret = np.array([31415.0, 27182.0])
+    hidden_cases("mse")(lambda rng: [Case("two examples", secret, secret + 1)])
     verdict = check(mse).verdict
-    assert "a hidden case: one example" in verdict.message
+    assert "a hidden case: two examples" in verdict.message
     assert "31415" not in str(verdict._repr_mimebundle_())
     assert check(mse) == 2  # They counted for one check only.
 
