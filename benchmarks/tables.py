@@ -3,43 +3,82 @@
 python -m benchmarks.tables
 """
 
+import subprocess
+import sys
 import tempfile
+import time
 import timeit
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from helpers.data import read_table
 
-ROWS, RUNS = 490_000, 3
+ROWS, RUNS = 490_000, 5
+# The peak of a new process, above what it held once the libraries were imported. Linux only.
+MEMORY = """
+import re
+from pathlib import Path
+from pandas import read_csv
+from helpers.data import read_table
+def kilobytes(field):
+    return int(re.search(field + r":\\s*(\\d+)", Path("/proc/self/status").read_text())[1])
+before = kilobytes("VmRSS")
+{}({!r}, **{!r})
+print((kilobytes("VmHWM") - before) // 1000)
+"""
 
 
-def main() -> None:
+def tables() -> Iterator[tuple[str, str, dict[str, Any]]]:
+    """A name, the file's text, and what pandas must be told about it."""
     rng = np.random.default_rng(0)
-    numbers = pd.DataFrame(rng.normal(500, 50, (ROWS, 10)).round(2)).add_prefix("x")
+    exact = pd.DataFrame(rng.normal(500, 50, (ROWS, 10))).add_prefix("x")
+    numbers = exact.round(2)
     mixed = numbers.assign(
         x0=np.arange(ROWS),
         x1=rng.choice(["Lyon", "Nice, port", "Pau"], ROWS),
         x2=numbers["x2"].where(rng.random(ROWS) > 0.1),
     )
-    tables = {
-        "numbers": (numbers, ",", "."),
-        "with labels and gaps": (mixed, ",", "."),
-        "with decimal commas too": (mixed, ";", ","),
-    }
-    print("| Table | `read_table`, s | pandas, s | Ratio |\n| --- | ---: | ---: | ---: |")
+    times = pd.date_range("2024", periods=ROWS, freq="min")
+    codes = pd.Series(rng.integers(1000, 99_000, ROWS)).astype(str).str.zfill(5)
+    german: dict[str, Any] = {"sep": ";", "decimal": ","}
+    yield "numbers", numbers.to_csv(index=False), {}
+    yield "numbers of 17 digits", exact.to_csv(index=False), {}
+    yield "with labels and gaps", mixed.to_csv(index=False), {}
+    untidy = "Flats\n\n" + mixed.to_csv(index=False, lineterminator="\r\n", **german) + ";;\n"
+    yield "with a title and decimal commas too", untidy, {"skiprows": 2, **german}
+    dated = mixed.assign(x3=times, x4=codes).to_csv(index=False)
+    yield "with times and postal codes", dated, {"dtype": {"x4": "str"}}
+    grouped = mixed.assign(x3=(exact["x3"] * 1000).map("{:,.2f}".format)).to_csv(index=False)
+    yield "with a column such as 512,345.67", grouped, {"thousands": ","}
+
+
+def megabytes(reader: str, path: Path, options: dict[str, Any]) -> str:
+    code = MEMORY.format(reader, str(path), options)
+    return subprocess.check_output([sys.executable, "-c", code], text=True).split()[-1]
+
+
+def main() -> None:
+    print("| Table | File, MB | `read_table`, s | pandas, s | Ratio | Memory, MB | pandas, MB |")
+    print("| --- |" + " ---: |" * 6)
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch, "table.csv")
-        for name, (table, separator, mark) in tables.items():
-            table.to_csv(path, sep=separator, decimal=mark, index=False)
-            readers = (
-                partial(read_table, path, quiet=True),
-                partial(pd.read_csv, path, sep=separator, decimal=mark),
-            )
-            ours, theirs = (min(timeit.repeat(read, number=1, repeat=RUNS)) for read in readers)
-            print(f"| {name} | {ours:.2f} | {theirs:.2f} | {ours / theirs:.1f} |", flush=True)
+        for name, text, told in tables():
+            size = path.write_bytes(text.encode()) / 1e6
+            readers = partial(read_table, path, quiet=True), partial(pd.read_csv, path, **told)
+            # In turns, so that both meet the same load on the machine.
+            runs = [
+                [timeit.timeit(read, number=1, timer=time.process_time) for read in readers]
+                for _ in range(RUNS)
+            ]
+            ours, theirs = np.min(runs, axis=0)
+            seconds = f"{ours:.2f} | {theirs:.2f} | {ours / theirs:.1f}"
+            memory = megabytes("read_table", path, {}), megabytes("read_csv", path, told)
+            print(f"| {name} | {size:.0f} | {seconds} | {' | '.join(memory)} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,17 +1,17 @@
 """A table of people: its header, its rows and the names that its columns go by."""
 
 import re
-import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 from classroom.course.errors import CourseError
 from classroom.lms.people import squashed
+from helpers.data.tables.cells import read_number, tidy
 from helpers.data.tables.errors import Doubt, TableError
-from helpers.data.tables.grid import Grid, read_grid
+from helpers.data.tables.files import Grid, read_grid
 from helpers.data.tables.header import find_header
-from helpers.data.tables.numbers import read_number
 
 _TITLES = {
     "number": "id, student id, id number, student number, student no, student nr, sid, user id, "
@@ -117,11 +117,11 @@ def _header(grid: Grid) -> int:
 
 
 def _tidied(cell: str) -> str:
-    text = " ".join(re.sub("[\u200b\u200e\u200f\ufeff]", "", cell).split())
+    text = " ".join(tidy(cell).split())
     # Two ways of telling a spreadsheet that 007 is text.
     if kept := re.fullmatch(r'="(.*)"|\'(\d+)', text):
         text = kept[1] or kept[2] or ""
-    return unicodedata.normalize("NFC", text)
+    return text
 
 
 def split_name(full: str) -> tuple[str, str]:
@@ -143,21 +143,17 @@ def readings(cell: str) -> list[float]:
 def with_cells(sheet: Sheet, cells: Mapping[int, Mapping[int, str]]) -> bytes:
     """The file as UTF-8, with these cells replaced, by line and column. The rest is untouched."""
     text, separator = sheet.path.read_bytes().decode(sheet.encoding), sheet.grid.separator or ","
-    starts = [0, *(end.end() for end in re.finditer(r"\r\n|\r|\n", text))]
-    cell = re.compile(rf' *"(?:[^"]|"")*"|[^{re.escape(separator)}\r\n]*')
-    pieces, copied = [], 0
-    for line, row in sorted(cells.items()):
-        position = starts[line - 1]
-        for place in range(max(row) + 1):
-            if place and text.startswith(separator, position):
-                position += 1
-            elif place:  # The row ends early.
-                pieces += [text[copied:position], separator]
-                copied = position
-            old = next(cell.finditer(text, position))
-            position = old.end()
-            if place in row:
-                quoted = old[0].endswith('"') or separator in row[place]
-                pieces += [text[copied : old.start()], f'"{row[place]}"' if quoted else row[place]]
-                copied = position
-    return "".join([*pieces, text[copied:]]).encode()
+    lines = re.split(r"(\r\n|\r|\n)", text)  # A line, its ending, the next line, and so on.
+    rows = dict(zip(sheet.grid.lines, sheet.grid.rows, strict=True))
+    for line, changes in sorted(cells.items(), reverse=True):
+        row, first = rows[line], 2 * (line - 1)
+        span = slice(first, first + 2 * "".join(row).count("\n") + 1)
+        # A cell that holds the separator falls into one more piece for each.
+        pieces = iter("".join(lines[span]).split(separator))
+        written = [separator.join(islice(pieces, cell.count(separator) + 1)) for cell in row]
+        written += [""] * (max(changes) + 1 - len(written))
+        for place, new in changes.items():
+            needs_quotes = written[place].endswith('"') or separator in new
+            written[place] = f'"{new}"' if needs_quotes else new
+        lines[span] = [separator.join(written)]
+    return "".join(lines).encode()

@@ -12,9 +12,9 @@ from helpers.data.higgs_simulator import HIGGS_FEATURES, HIGGS_UNDEFINED, simula
 from helpers.data.planets import load_planets
 from helpers.data.power_plant import load_power_plant, simulate_power_plant
 from helpers.data.published import data_folders
-from helpers.data.tables.grid import Grid, read_grid
+from helpers.data.tables.files import Grid, read_grid
 from helpers.data.tables.header import find_header
-from helpers.data.tables.typed_table import TableError, read_table
+from helpers.data.tables.reading import TableError, read_table
 from helpers.data.two_classes import simulate_blobs, simulate_moons, simulate_rings
 
 __all__ = [

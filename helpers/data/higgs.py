@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from helpers.data.dataset import Dataset
 from helpers.data.higgs_simulator import (
     HIGGS_FEATURES,
+    HIGGS_UNDEFINED,
     NO_FEATURES,
     expected_counts,
     simulate_higgs,
@@ -52,7 +53,7 @@ def read_higgs(path: Path) -> Dataset:
 def read_and_count(path: Path) -> tuple[Dataset, int]:
     """The events, and the number of rows in the whole file."""
     if path.suffix == ".csv" and path.stat().st_size < _SMALL_FILE_BYTES:
-        table = read_columns(path, COLUMNS)
+        table = read_columns(path, COLUMNS, codes=[HIGGS_UNDEFINED])
         _check(path, table)
         rows = len(table)
     else:

@@ -11,8 +11,7 @@ import pandas as pd
 from helpers._printing import say
 from helpers.data.dataset import Dataset
 from helpers.data.tables.errors import TableError, quoted
-from helpers.data.tables.grid import read_grid
-from helpers.data.tables.typed_table import Options, typed_table
+from helpers.data.tables.reading import read_table
 
 __all__ = ["data_folders"]
 
@@ -75,12 +74,18 @@ def load_or_simulate(
 
 
 def read_columns(
-    path: Path, names: Sequence[str], aliases: Mapping[str, Sequence[str]] | None = None
+    path: Path,
+    names: Sequence[str],
+    aliases: Mapping[str, Sequence[str]] | None = None,
+    codes: Sequence[float] = (),
 ) -> pd.DataFrame:
-    """The named columns of a file, found whatever their letter case, and indexed by line."""
+    """The named columns of a file, found whatever their letter case, and indexed by line.
+
+    `codes` are numbers such as -999 that the file is known to hold.
+    """
     # The five sheets of the UCI workbook are five shuffles of one table.
     sheet = "Sheet1" if path.name == "Folds5x2_pp.xlsx" else None
-    table = typed_table(read_grid(path, sheet=sheet), Options())[0]
+    table = read_table(path, sheet=sheet, keep_values=codes, by_line=True, quiet=True)
     present = {_key(column): column for column in table.columns}
     found = {}
     for name in names:

@@ -9,7 +9,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from helpers.data import TableError, find_header, read_grid, read_table
-from helpers.data.tables import typed_table
 
 CLEAN = "town,price,rooms\nLyon,1234.5,2\nNîmes,-0.25,\n"
 EXPECTED = {"town": ["Lyon", "Nîmes"], "price": [1234.5, -0.25], "rooms": [2, np.nan]}
@@ -17,12 +16,8 @@ AREAS = [50, 80, 120, 150, 90, 130]
 FLATS = "area,rooms\n50,1\n80,2\n120,3\n150,4\n90,2\n130,3\n"
 
 
-@pytest.fixture(params=["by csv", "by pandas"])
-def saved(tmp_path, request, monkeypatch):
-    """A long text takes a quicker way, which here is taken by short ones too."""
-    if request.param == "by pandas":
-        monkeypatch.setattr(typed_table, "_LONG_TEXT", 0)
-
+@pytest.fixture
+def saved(tmp_path):
     def save(content, encoding="utf-8"):
         if isinstance(content, str):
             (tmp_path / "t.csv").write_bytes(content.encode(encoding))
@@ -99,8 +94,8 @@ def test_cells_are_read_in_the_light_of_their_table(content, x, saved):
         ("x,y\n1,1\n3+,2\n", "line 3", {"text_columns": ["x"]}, ["1", "3+"]),
         ("x,y\nkg,m\n1,2\n", "line 2", {"skip_lines": [2]}, [1]),
         ("x,y\na,1\nb,2\nTotal,3\n", "line 4.*summary", {"skip_lines": [4]}, ["a", "b"]),
-        ("x,y\n1,2\n1,5,2,5\n", "line 3 has 4 cells", {"skip_lines": [3]}, [1]),
-        ("x,y,z\n1,2,3\n4,5\n", "line 3 has 2 cells", {"skip_lines": [3]}, [1]),
+        ("x,y\n1,2\n1,5,2,5\n", "line 3 has '2' in column 3", {"skip_lines": [3]}, [1]),
+        ("x,y,z\n1,2,3\n4,5\n", "line 3 has fewer cells", {"skip_lines": [3]}, [1]),
         ("1,2\n3,4\n", "holds numbers", {"header_line": 0}, [1, 3]),
         ("land,2019\nPeru,4\n", "holds numbers", {"header_line": 1}, ["Peru"]),
         ("By:,Ada\na,b,c\nx,y,z\n", "line 1, .* or on line 2", {"header_line": 2}, ["x"]),
@@ -172,48 +167,10 @@ def test_it_shows_both_ends_and_what_it_left_out(saved, capsys):
     assert (
         "50 rows and 2 columns" in said and "1000" in said and "3401" in said and "1400" not in said
     )
-    for words in ("line 1, above the header", "line 3, as you asked", "unit 'kg'", "1 in 'k'"):
+    for words in ("header: line 1, 'Weights'", "you asked: line 3", "unit 'kg'", "1 in 'k'"):
         assert words in said
     read_table(path, skip_lines=[3], quiet=True)
     assert capsys.readouterr().out == ""
-
-
-@pytest.mark.parametrize(
-    "late",
-    [
-        *(
-            "7;1,5;a",
-            "007;1,5;a",
-            "7;1.234,5;a",
-            "7;lost;a",
-            "7;-;Na",
-            "7;1e999;a",
-            "7;1.5;a",
-            "7;1,5",
-        ),
-        *(
-            "7;1,5;a;b",
-            ";;\n\nn;x;word\n7;;",
-            '7;1,5;"a;\nb"',
-            '7;1,5;"a',
-            '7;1,5;"a"b',
-            "True;1,5;a",
-        ),
-    ],
-)
-def test_a_long_text_gives_what_the_slow_way_gives(late, tmp_path, monkeypatch):
-    def outcome():
-        try:
-            return read_table(path).to_csv()
-        except TableError as error:
-            return str(error)
-
-    rows = "".join(f"{k % 7 + 1};{k % 11 + 1},25;w{k % 3}\n" for k in range(600))
-    (path := tmp_path / "t.csv").write_text(f"Title\nn;x;word\n{rows}{late}\n{rows}")
-    slow = outcome()
-    monkeypatch.setattr(typed_table, "_LONG_TEXT", 1000)
-    monkeypatch.setattr(typed_table, "_SAMPLE_CHARACTERS", 1000)
-    assert outcome() == slow
 
 
 def test_a_number_can_mark_missing_values(saved):
@@ -258,7 +215,7 @@ def test_files_past_the_limits_or_of_another_kind_are_refused(tmp_path, saved):
         z.writestr("sheet.xml", bytes(100_000_001))
     for name in ("old.xls", "text.xlsx"):
         (tmp_path / name).write_text(CLEAN)
-    saved(("1," * 4999 + "1\n") * 1001)
+    saved(",".join("abcdefghij") + "\n" + "1,1,1,1,1,1,1,1,1,1\n" * 500_001)
     for name, cause in {
         "big.csv": "100 MB",
         "packed.xlsx": "100 MB",
@@ -283,9 +240,10 @@ def test_numbers_are_never_misread(tmp_path_factory, rows, separator, marks, pla
     cells = [[f"{value:,.{places}f}".translate(style) for value in row] for row in values]
     path = tmp_path_factory.mktemp("numbers") / "t.csv"
     pd.DataFrame(cells, columns=["x", "y"]).to_csv(path, sep=separator, index=False)
-    np.testing.assert_array_equal(read_table(path, decimal=marks[0]), values)
+    sure = {"keep_values": values.flat[:], "keep_lines": range(8), "quiet": True}
+    np.testing.assert_array_equal(read_table(path, decimal=marks[0], **sure), values)
     if (separator, marks) != (",", ",."):  # Between commas, a bare 1.234 has a decimal point.
         try:
-            np.testing.assert_array_equal(read_table(path), values)
+            np.testing.assert_array_equal(read_table(path, **sure), values)
         except TableError as error:
             assert "decimal=" in str(error)

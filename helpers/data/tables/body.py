@@ -1,103 +1,78 @@
-"""The rows below a header, as a DataFrame of their cells that is indexed by line."""
+"""The rows below a header, of which pandas converts the columns of plain numbers."""
 
-import io
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from helpers.data.tables.errors import TableError, require_size
-from helpers.data.tables.grid import Grid, Text
+from helpers.data.tables.cells import CODE, GAPS_AMONG_NUMBERS, read_number
+from helpers.data.tables.errors import TableError, quoted, require_size
+from helpers.data.tables.header import Header
+from helpers.data.tables.text import Text, end_of
 
-_USUAL_GAPS = ["", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "?"]
-
-
-def body_of_grid(grid: Grid, start: int, header: list[str], needed: int) -> pd.DataFrame:
-    """Every cell is text. A row needs `needed` cells, and may fill none beyond the header."""
-    width, lines, rows = len(header), [], []
-    for line, row in zip(grid.lines[start + 1 :], grid.rows[start + 1 :], strict=True):
-        # Files that were joined end to end repeat their header.
-        if row == header or not "".join(row).strip():
-            continue
-        if len(row) < needed or "".join(row[width:]).strip():
-            raise _misfit(grid, line, len(row), width)
-        lines.append(line)
-        rows.append(row if len(row) == width else (row + [""] * width)[:width])
-        require_size(grid.name, len(rows) * width)
-    return pd.DataFrame(rows, index=lines, columns=range(width), dtype=object)
+# A sign that pandas does not read, or a second mark.
+_DRESSED = re.compile(r"[^-+.,0-9eE]|[.,]\d+[.,]")
 
 
-def body_by_pandas(
+def foresee(text: Text, header: Header, missing: Collection[str]) -> tuple[set[int], str | None]:
+    """From the first rows: the columns of numbers, and the one decimal mark that they show."""
+    places, marks = set(), set[str | None]()
+    for place in header.names:
+        cells = header.column(place) - GAPS_AMONG_NUMBERS - {*missing}
+        if all(readings := [*map(read_number, cells)]) and not any(map(CODE.fullmatch, cells)):
+            places |= {place} if cells and not any(map(_DRESSED.search, cells)) else set()
+            marks |= {reading.mark for reading in readings if reading and reading.mark}
+    if not marks and text.separator == "," and len(header.names) > 1:
+        return places, None if re.search(r'"[^",\n]*\d,\d', text.content) else "."
+    return places, marks.pop() if len(marks) == 1 else None
+
+
+def repeats_of(text: Text, header: Header) -> list[int]:
+    """The lines that repeat the header, as in files that were joined end to end."""
+    cells = ('(?:\ufeff)?[ "]*+' + re.escape(cell.strip()) + '[ "]*' for cell in header.cells[:50])
+    pattern = re.escape(text.separator).join(cells) + ".*" * (len(header.cells) > 50)
+    return [line for line in text.lines_like(pattern) if line >= min(header.sample)]
+
+
+def body_of(
     text: Text,
-    header_line: int,
-    width: int,
-    skipped: Collection[int],
-    numeric: Sequence[int],
-    mark: str,
-) -> pd.DataFrame | None:
-    """The same, many times faster, if each row is one line with `width` cells. Otherwise None.
-
-    Those of the `numeric` columns that pandas can read with this decimal mark come as numbers.
-    """
-    separator, every = text.separator, text.content.split("\n")
-    first = max(header_line + 1 - text.first_line, 0)
-    header, filler = every[first - 1] if first else None, f'{separator} \t"'
-    numbered = enumerate(every[first:], text.first_line + first)
-    kept = {
-        n: line
-        for n, line in numbered
-        if line.strip(filler) and line != header and n not in skipped
-    }
-    require_size(text.name, len(kept) * width)
-    content = "\n".join(kept.values()).encode()
-    parting = re.escape(separator.encode())
-    if re.search(rb'"(?<=[^%s\n"]")(?=[^%s\n"])' % (parting, parting), content):
-        return None  # pandas passes over a quotation mark in the middle of a cell.
-
-    def read(columns: Sequence[int] | None, as_numbers: Sequence[int]) -> pd.DataFrame:
-        return pd.read_csv(
-            io.BytesIO(content),
-            sep=separator,
-            header=None,
-            usecols=columns,
-            decimal=mark,
-            dtype={place: object for place in range(width) if place not in as_numbers},
-            keep_default_na=False,
-            na_values=dict.fromkeys(as_numbers, _USUAL_GAPS),
-            low_memory=False,
+    header: Header,
+    left_out: Collection[int],
+    numeric: set[int],
+    mark: str | None,
+    missing: Collection[str],
+) -> pd.DataFrame:
+    """By line and place. A column is floats, or else text."""
+    above, parting = range(1, min(header.sample)), re.escape(text.separator)
+    empty = text.lines_like(f'(?:[ \t{parting}]|" *"|\u00a0)*+')
+    content = text.without([*above, *left_out]).content
+    if any("".join(header.column(p) - GAPS_AMONG_NUMBERS - {*missing}).isdigit() for p in numeric):
+        # An invisible sign before a code such as 007 keeps pandas from dropping its zeros.
+        content = re.sub(rf'0(?<=[\n "{parting}]0)(?=\d+[ "]*[\n{parting}])', "\u00ad0", content)
+    text = replace(text, content=content, skips_spaces=True)
+    width = max(len(header.cells), len(header.sample[above.stop]))
+    body = text.split(width, numeric, mark, GAPS_AMONG_NUMBERS.union(missing))
+    body = body[~body.index.isin([*empty, *left_out]) & (body.index >= above.stop)]
+    require_size(text.name, len(body) * len(header.names), len(header.names))
+    if faults := _misfits(body, header, text.separator):
+        raise TableError(
+            f"{text.name}, line {(line := min(faults))} has {faults[line]}, or pass skip_lines="
+            f"[{line}] if the line is not data, or header_line= if the header is on another."
         )
-
-    try:
-        table = read(None, numeric)
-    except ValueError:
-        return None
-    if table.shape != (len(kept), width):
-        return None
-    has_zeros = any(re.search(start + rb'"?0\d', content) for start in (b"\n", parting))
-    if doubtful := [place for place in numeric if not _is_plain(table[place], has_zeros)]:
-        table[doubtful] = read(doubtful, [])
-    # pandas pads a short row without a word, so the separators must add up.
-    words = "".join("".join(table[p].to_numpy()) for p in table if table[p].dtype == object)
-    if content.count(separator.encode()) != len(kept) * (width - 1) + words.count(separator):
-        return None
-    return table.set_axis(np.fromiter(kept, int, len(kept)))
+    return body
 
 
-def _is_plain(column: pd.Series, has_zeros: bool) -> bool:
-    """Not so if it holds words, or may hold codes with leading zeros or many digits."""
-    if column.dtype.kind not in "if" or not column.abs().max() < 1e15:
-        return False
-    return not has_zeros or bool((column % 1 > 0).any())
-
-
-def _misfit(grid: Grid, line: int, cells: int, width: int) -> TableError:
-    cause = "Fill in the row"
-    if cells > width:
-        cause = f"Put quotes round any cell that holds {grid.separator!r}"
-        cause = cause if grid.separator else "Name the extra column"
-    return TableError(
-        f"{grid.name}, line {line} has {cells} cell{'s' * (cells > 1)}, but the header has "
-        f"{width}. {cause}, or pass skip_lines=[{line}] if the line is not data, or header_line= "
-        "if the header is lower."
-    )
+def _misfits(body: pd.DataFrame, header: Header, separator: str) -> dict[int, str]:
+    ends = body.iloc[:, max(header.names) + 1 :].to_numpy() == end_of(body)
+    short = f"fewer cells than the header's {len(header.cells)}. Fill in the row"
+    faults = dict.fromkeys(body.index[~ends.any(axis=1)][:1], short)
+    for place in body.columns.difference(list(header.names))[::-1]:
+        for cell in [cell for cell in body[place].unique() if cell.strip()][:1]:
+            cause = f", put quotes round any cell that holds {separator!r}" * (separator > "\x1f")
+            faults[body.index[np.argmax(body[place] == cell)]] = (
+                f"{quoted(cell)} in column {place + 1}, which has no name in the header. Name the "
+                f"column{cause}"
+            )
+    return faults

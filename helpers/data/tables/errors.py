@@ -1,7 +1,8 @@
-"""The error and the limits that every layer of the table reader shares."""
+"""The errors and the limits that every layer of the table reader shares."""
 
-MAX_BYTES = 100 * 10**6
-MAX_CELLS = 5_000_000
+from helpers.data.tables.cells import as_shown
+
+MAX_BYTES, MAX_CELLS, MAX_COLUMNS = 100 * 10**6, 5_000_000, 50_000
 
 
 class TableError(ValueError):
@@ -9,10 +10,7 @@ class TableError(ValueError):
 
 
 class Doubt(TableError):
-    """A table could be read in several ways, and the argument named `option` settles it.
-
-    A command words its own advice from `cause` and `option`.
-    """
+    """The argument named `option` settles it. A command words its own advice after `cause`."""
 
     def __init__(self, cause: str, option: str, advice: str) -> None:
         super().__init__(f"{cause} {advice}")
@@ -21,9 +19,10 @@ class Doubt(TableError):
 
 def quoted(cell: str) -> str:
     """A cell as a message shows it: in quotes, and cut short if it is long."""
-    return repr(cell if len(cell) <= 40 else cell[:37] + "...")
+    return repr(as_shown(cell) if len(cell) <= 40 else cell[:37] + "...")
 
 
-def require_size(name: str, cells: int) -> None:
-    if cells > MAX_CELLS:
-        raise TableError(f"{name} is over the limit of {MAX_CELLS:,} cells.")
+def require_size(name: str, cells: float, columns: int) -> None:
+    if cells > MAX_CELLS or columns > MAX_COLUMNS:
+        limit = f"{MAX_CELLS:,} cells or {MAX_COLUMNS:,} columns"
+        raise TableError(f"{name} is over the limit of {limit}, going by its widest row.")

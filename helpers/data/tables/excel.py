@@ -1,62 +1,32 @@
-"""The rows of an Excel sheet as text."""
+"""Write an Excel sheet as text, a line for each row, so that it is read like any other table."""
 
 import datetime
 import re
 import warnings
 import zipfile
 from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from helpers.data.tables.errors import MAX_BYTES, Doubt, TableError
+from helpers.data.tables.cells import LINE_BREAK, as_stored
+from helpers.data.tables.errors import MAX_BYTES, Doubt, TableError, require_size
+
+SHEET_SEPARATOR = "\x1f"
+_FORMULA = rb'<c r="(\w+)"(?![^>]*t="str")[^>]*><f(?:[^>]*/>|[^>]*>[^<]*</f>)'
+_UNCALCULATED = re.compile(_FORMULA + rb"(?:<v ?/>|<v></v>)?</c>")
 
 
-class StoredNumber(str):
-    """The text of a cell that the workbook stores as a number, so that 1.234 is not ambiguous."""
-
-    __slots__ = ()
-
-
-def excel_rows(path: Path, sheet: str | None) -> Iterator[tuple[int, list[str]]]:
-    """Yield (row number, cells). A formula gives its saved value; a merged cell fills its rows."""
-    valueless: set[str] = set()
-    with _open(path, data_only=True) as workbook:
-        title = _choose_sheet(path.name, workbook, sheet)
-        merged = _merged_down(path, workbook[title])
-        above: dict[int, tuple[int, str]] = {}
-        for number, cells in enumerate(_cells(workbook[title]), start=1):
-            valueless.update(
-                cell.coordinate
-                for cell in cells
-                if cell.value is None and cell.data_type == "n" and hasattr(cell, "coordinate")
-            )
-            row = [_text(cell) for cell in cells]
-            above = {place: found for place, found in above.items() if number <= found[0]}
-            for place, (_, text) in above.items() if any(row) else ():
-                row += [""] * (place + 1 - len(row))
-                row[place] = text
-            above |= {p: (last, row[p]) for p, last in merged.get(number, ()) if p < len(row)}
-            yield number, row
-    if valueless:
-        _refuse_uncalculated(path, title, valueless)
-
-
-@contextmanager
-def _open(path: Path, *, data_only: bool) -> Iterator[Any]:
+def sheet_as_text(path: Path, title: str | None) -> str:
     import openpyxl  # Slow to import, and most tables are text.
 
     try:
-        with path.open("rb") as file:
-            with zipfile.ZipFile(file) as archive:
-                if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
-                    limit = MAX_BYTES // 10**6
-                    raise TableError(f"{path.name} unpacks to over the limit of {limit} MB.")
-            with warnings.catch_warnings():
-                # These are about styles and extensions, which no value depends on.
-                warnings.filterwarnings("ignore", category=UserWarning, module="openpyxl")
-                yield openpyxl.load_workbook(file, read_only=True, data_only=data_only)
+        with path.open("rb") as file, zipfile.ZipFile(file) as archive, warnings.catch_warnings():
+            if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
+                raise TableError(f"{path.name} unpacks to over {MAX_BYTES // 10**6} MB, the limit.")
+            warnings.filterwarnings("ignore", module="openpyxl")  # They are about styles.
+            workbook = openpyxl.load_workbook(file, read_only=True, data_only=True)
+            sheet = _choose_sheet(path.name, workbook, title)
+            return _as_text(path.name, sheet, archive.read(sheet._worksheet_path))
     except TableError:
         raise
     except Exception as error:  # openpyxl has no error class of its own for a damaged file.
@@ -66,62 +36,51 @@ def _open(path: Path, *, data_only: bool) -> Iterator[Any]:
         ) from error
 
 
-def _cells(sheet: Any) -> Iterator[Any]:
-    sheet.reset_dimensions()  # Some programs record a wrong size, which would cut the table short.
-    return sheet.iter_rows()
+def _choose_sheet(name: str, workbook: Any, title: str | None) -> Any:
+    for sheet in workbook.worksheets:
+        sheet.reset_dimensions()  # Some programs record a wrong size, which would cut it short.
+    if title is not None and title not in workbook.sheetnames:
+        raise TableError(f"{name} has no sheet {title!r}. It has {workbook.sheetnames}.")
+    visible = [sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible"]
+    filled = [s.title for s in visible if any(set(row) - {None} for row in s.values)]
+    if title is None and len(filled) > 1:
+        raise Doubt(f"{name} has data on the sheets {filled}.", "sheet", "Choose one: sheet=NAME.")
+    return workbook[title or (filled or workbook.sheetnames)[0]]
 
 
-def _merged_down(path: Path, sheet: Any) -> dict[int, list[tuple[int, int]]]:
-    """By first row, the column's place and the last row. openpyxl's quick reader omits these."""
+def _as_text(name: str, sheet: Any, xml: bytes) -> str:
+    """openpyxl's quick reader shows neither merged cells nor formulas, so they come from `xml`."""
     from openpyxl.utils import range_boundaries
 
-    with zipfile.ZipFile(path) as archive:
-        ranges = re.findall(rb'mergeCell ref="(\w+:\w+)"', archive.read(sheet._worksheet_path))
-    found = defaultdict(list)
-    for column, first, _, last in (range_boundaries(cells.decode()) for cells in ranges):
-        found[first].append((column - 1, last))
-    return found
+    if found := _UNCALCULATED.search(xml):
+        raise TableError(
+            f"{name}, cell {found[1].decode()}: the formula has no saved value. Open the workbook "
+            "in a spreadsheet program and save it again."
+        )
+    merged = defaultdict(list)
+    for cells in re.findall(rb'mergeCell ref="(\w+:\w+)"', xml):
+        column, first, _, last = range_boundaries(cells.decode())
+        merged[first].append((column - 1, last))
+    rows, width, above = [], 0, dict[int, tuple[int, str]]()
+    for number, cells in enumerate(sheet.iter_rows(), start=1):
+        if row := {p: _written(cell) for p, cell in enumerate(cells) if cell.value is not None}:
+            row |= {place: text for place, (last, text) in above.items() if number <= last}
+            above |= {place: (last, row.get(place, "")) for place, last in merged.get(number, ())}
+            width = max(width, max(row) + 1)
+            require_size(name, number * width, width)
+        rows.append(row)
+    lines = (SHEET_SEPARATOR.join(row.get(p, "") for p in range(width) if row) for row in rows)
+    return "\n".join(lines).rstrip("\n")
 
 
-def _choose_sheet(name: str, workbook: Any, wanted: str | None) -> str:
-    if wanted is not None:
-        if wanted not in workbook.sheetnames:
-            raise TableError(f"{name} has no sheet {wanted!r}. It has {workbook.sheetnames}.")
-        return wanted
-    filled = [
-        sheet.title
-        for sheet in workbook.worksheets
-        if sheet.sheet_state == "visible"
-        and any(cell.value is not None for row in _cells(sheet) for cell in row)
-    ]
-    if len(filled) > 1:
-        raise Doubt(f"{name} has data on the sheets {filled}.", "sheet", "Choose one: sheet=NAME.")
-    return filled[0] if filled else workbook.sheetnames[0]
-
-
-def _text(cell: Any) -> str:
+def _written(cell: Any) -> str:
     value = cell.value
-    if value is None:
-        return ""
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, int | float):
-        if value != int(value) or abs(value) >= 1e16:
-            return StoredNumber(repr(value))
-        if re.fullmatch("00+", cell.number_format):  # An identifier shown with leading zeros.
-            return str(int(value)).zfill(len(cell.number_format))
-        return StoredNumber(int(value))
-    if isinstance(value, datetime.datetime) and value.time() == datetime.time():
-        return value.date().isoformat()
-    return str(value)
-
-
-def _refuse_uncalculated(path: Path, title: str, valueless: set[str]) -> None:
-    with _open(path, data_only=False) as workbook:
-        for row in _cells(workbook[title]):
-            for cell in row:
-                if cell.data_type == "f" and cell.coordinate in valueless:
-                    raise TableError(
-                        f"{path.name}, cell {cell.coordinate}: the formula has no saved value. "
-                        "Open the workbook in a spreadsheet program and save it again."
-                    )
+        is_code = value % 1 == 0 and re.fullmatch(
+            "00+", cell.number_format
+        )  # It is shown with leading zeros.
+        return as_stored(value).zfill(len(cell.number_format) if is_code else 0)
+    text = str(value).removesuffix(" 00:00:00" * isinstance(value, datetime.datetime))
+    return '"' + re.sub(r"\r\n?|\n", LINE_BREAK, text).replace('"', '""') + '"'

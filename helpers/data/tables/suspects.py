@@ -9,70 +9,76 @@ import pandas as pd
 from helpers.data.tables.errors import TableError, quoted
 
 _SUMMARY = re.compile(
-    r"(grand |sub)?(totals?|totale|sum|summe|somme|suma|gesamt|mean|average|mittelwert|moyenne)\b",
-    re.IGNORECASE,
+    r"(?i)\W*(grand |sub-?)?(totals?|totale|totaal|sum|summe|summa|somme|suma|insgesamt|"
+    r"gesamt(summe|ergebnis)?|mean|average|mittelwert|durchschnitt|moyenne|итого|合计|合計)\b"
 )
-_LAST_ROWS = 3
-_FEWEST_ROWS = 5
-_CODES = [sign * (10**digits - 1) for digits in range(2, 8) for sign in (-1, 1)]
+_SUBTOTAL = re.compile(r"(?i)\s*(sub-?total|zwischensumme|(.+ )?total)\W*")
+_NINES = re.compile(r"-[19]|-?9{2,}(\.9+)?")
+_FEWEST_ROWS, _MOST_SUBTOTALS = 5, 50
 
 
 def refuse_labelled_summary(name: str, body: pd.DataFrame, kept: Collection[int]) -> None:
-    """A few last rows that start with a word such as Total, where earlier rows do not."""
+    """An outer row that starts with a word such as Total, or a few subtotals between them."""
+    texts = [body[place].to_numpy() for place in body.columns[body.dtypes == "object"]]
 
-    def opening(row: pd.Series) -> str:
-        return next((str(cell).strip() for cell in row.dropna() if str(cell).strip()), "")
+    def opening(row: int) -> str:
+        return next(filter(None, (column[row].strip() for column in texts)), "")
 
-    split = max(len(body) - _LAST_ROWS, 2)
-    earlier, last = body.iloc[:split][-200:], body.iloc[split:]
-    found = {n: text for n, row in last.iterrows() if _SUMMARY.match(text := opening(row))}
-    lines = [int(str(line)) for line in found if line not in kept]
-    if lines and not any(_SUMMARY.match(opening(row)) for _, row in earlier.iterrows()):
-        raise _summary(name, lines, f"{quoted(found[lines[0]])} looks like a summary of")
-
-
-def refuse_unlabelled_summary(name: str, table: pd.DataFrame, kept: Collection[int]) -> None:
-    """A last row in which a number is its column's sum, or all of two or more are their means."""
-    numbers = table.select_dtypes("number")
-    first = max(len(table) - _LAST_ROWS, _FEWEST_ROWS)
-    for place in (p for p in range(first, len(table)) if table.index[p] not in kept):
-        row, are_means = numbers.iloc[place].dropna(), True
-        for title, value in row.items():
-            above = numbers[title].to_numpy(float)[:place]
-            above = above[~np.isnan(above)]
-            if len(above) < _FEWEST_ROWS:
-                are_means = False
-            elif np.isclose(value, above.sum(), rtol=1e-3) and abs(value) > 2.5 * abs(above).max():
-                are_means = False
-                # A column of 0s and 1s can add up to its last value by chance.
-                if len(np.unique(above)) >= 3:
-                    raise _summary(name, [int(table.index[place])], f"{title!r} holds the sum of")
-            else:
-                are_means = are_means and abs(value - above.mean()) < above.std() / 200
-        if are_means and len(row) > 1:
-            raise _summary(name, [int(table.index[place])], "it holds the means of")
+    rows = {row for row in _outer_rows(body) if _SUMMARY.match(opening(row))}
+    if texts and re.search("otal|OTAL|summe", "".join(set(texts[0]))):
+        rows |= {row for row, cell in enumerate(texts[0]) if _SUBTOTAL.fullmatch(cell)}
+    others = (opening(row) for row in range(min(len(body), 200)) if row not in rows)
+    doubtful = sorted(row for row in rows if body.index[row] not in kept)
+    if doubtful and len(rows) <= _MOST_SUBTOTALS and not any(map(_SUMMARY.match, others)):
+        seen = f"{quoted(opening(doubtful[0]))} looks like a summary"
+        raise _summary(name, body.index[doubtful].tolist(), seen)
 
 
-def refuse_codes(name: str, table: pd.DataFrame, kept: Collection[float]) -> None:
-    """A number of nines that lies further from all the others than they are spread."""
-    for title, column in table.select_dtypes("number").items():
-        for code in {column.min(), column.max()}.intersection(_CODES).difference(kept):
-            others = column[column != code]
+def refuse_unlabelled_summary(name: str, numbers: pd.DataFrame, kept: Collection[int]) -> None:
+    """An outer row that holds a column's sum, or the means of all of two or more."""
+    columns = {title: column.to_numpy(float) for title, column in numbers.items()}
+    for row in (row for row in _outer_rows(numbers) if numbers.index[row] not in kept):
+        line, are_means = [int(numbers.index[row])], list[bool]()
+        for title, column in columns.items():
+            value, rest = column[row], column[:row] if row else column[1:]
+            if np.isnan(total := rest.sum()):
+                total = (rest := rest[~np.isnan(rest)]).sum()
+            if np.isnan(value) or len(rest) < _FEWEST_ROWS:
+                continue
+            is_sum = abs(value - total) <= abs(total) / 1000 and abs(total) > 2 * abs(rest).max()
+            if is_sum and len(np.unique(rest)) > 2:  # 0s and 1s can add up by chance.
+                raise _summary(name, line, f"{title!r} holds the sum")
+            are_means += [all(are_means[-1:]) and abs(value - total / len(rest)) < rest.std() / 200]
+        if are_means[1:] and are_means[-1]:
+            raise _summary(name, line, "it holds the means")
+
+
+def refuse_code(name: str, column: pd.Series, kept: Collection[float]) -> None:
+    """A number such as -999 that lies further from all the others than they are spread.
+
+    Also refuse an infinity.
+    """
+    for code in (np.fmin.reduce(column.to_numpy()), np.fmax.reduce(column.to_numpy())):
+        if np.isinf(code):
+            where = f"{name}, line {(column == code).idxmax()}, column {column.name!r}"
+            raise TableError(f"{where}: the number is infinite. Correct it, or leave it empty.")
+        if _NINES.fullmatch(shown := f"{code:.15g}") and code not in kept:
+            others = column[column != code].dropna()
             low, high = others.min(), others.max()
-            if others.count() >= _FEWEST_ROWS and (
-                max(low - code, code - high) > high - low or code < 0 <= low
-            ):
-                count = int((column == code).sum())
+            is_far = max(low - code, code - high) > high - low or (code <= -99 and low >= 0)
+            if is_far and len(others) >= _FEWEST_ROWS and (abs(code) > 9 or others.nunique() > 2):
                 raise TableError(
-                    f"{name}, line {(column == code).idxmax()}, column {quoted(str(title))}: "
-                    f"{code:.0f} stands in {count:,} of the rows, and the other values run from "
-                    f"{low:g} to {high:g}. Pass missing=[{code:.0f}] if it marks a missing value, "
-                    f"or keep_values=[{code:.0f}] if it is a real one."
+                    f"{name}, line {(column == code).idxmax()}, column {column.name!r}: {shown} "
+                    f"stands in {(column == code).sum():,} of the rows, and the other values run "
+                    f"from {low:g} to {high:g}. Pass missing=[{shown}] if it marks a missing "
+                    f"value, or keep_values=[{shown}] if it is a real one."
                 )
 
 
+def _outer_rows(table: pd.DataFrame) -> list[int]:
+    return [*range(max(len(table) - 3, 2), len(table)), 0] if len(table) > 2 else []
+
+
 def _summary(name: str, lines: list[int], seen: str) -> TableError:
-    return TableError(
-        f"{name}, line {lines[0]}: {seen} the rows above. Pass skip_lines={lines} if it is a "
-        f"summary, or keep_lines={lines} if it is data."
-    )
+    advice = f"Pass skip_lines={lines} if it is a summary, or keep_lines={lines} if it is data."
+    return TableError(f"{name}, line {lines[0]}: {seen} of other rows. {advice}")

@@ -84,6 +84,7 @@ def test_a_workbook_keeps_the_leading_zeros_that_it_shows(course):
         (",A,B,a@x.edu", "no id"),
         ("013,A,B,INES@x.edu", "007 on line 2 has the email"),
         ("013,A,B,a@x.edu,more", "more cells than the header"),
+        ('013,"A,"Berg,a@x.edu', "a quotation mark"),
         ("013,A,Berg,Jr", "no email address"),
         ("Total,2,,", "looks like a note"),
     ],

@@ -1,0 +1,91 @@
+"""What one cell says: nothing, a label, or a number such as 1,234.5 or 1.234,5 €."""
+
+import math
+import re
+import unicodedata
+from typing import NamedTuple
+
+# A sheet is written as text with these. One follows a stored number, whose point is in no doubt.
+STORED, LINE_BREAK = "\x7f", "\v"
+GAPS = {"", "n/a", "#n/a", "n.a.", "<na>", "null", "?", "\\n"}
+GAPS |= {*map(str.upper, GAPS), *map(str.title, GAPS), "NA", "na", "NaN", "nan", "NAN"}
+# Among labels these can be real values: Na is sodium, and "none" answers a question.
+GAPS_AMONG_NUMBERS = GAPS | {"Na", "Nan", "none", "None", "NONE", "missing", "Missing", "MISSING"}
+GAPS_AMONG_NUMBERS |= {"-", "--", "–", "—", ".", ".."}
+# Postal codes and account numbers: as numbers they would lose their zeros or their last digits.
+CODE = re.compile(r"0\d+|\d{16,}")
+
+_INVISIBLE = str.maketrans("\u00a0", " ", "\u200b\u200e\u200f\u2060\ufeff\u00ad")
+_SIGNS = str.maketrans("−–－’\u00a0\u202f\u2009．，０１２３４５６７８９", "---'   .,0123456789")
+_UNIT = re.compile(r"([-+]?)([$€£¥₹]?) ?(.*?) ?([$€£¥₹%]?)\Z", re.DOTALL)
+_LONGEST = 400
+
+
+def _grammar(decimal: str, thousands: str) -> re.Pattern[str]:
+    grouped = rf"[1-9]\d{{0,2}}(?P<mark>[{thousands} '])\d{{3}}(?:(?P=mark)\d{{3}})*"
+    indian = r"|[1-9]\d?(?:,\d\d)+,\d{3}" * (thousands == ",")  # 12,34,567
+    digits = rf"(?:\d+|{grouped}{indian})(?:[{decimal}]\d*)?|[{decimal}]\d+"
+    return re.compile(rf"[-+]?(?:{digits})(?:[eE][-+]?\d+)?", re.ASCII)
+
+
+_WITH_POINT, _WITH_COMMA = _grammar(".", ","), _grammar(",", ".")
+_NO_VALUE = ") '’\u202f\u2009$€£¥₹%" + STORED
+_FROM_POINT = _SIGNS | str.maketrans("(", "-", ",，" + _NO_VALUE)
+_FROM_COMMA = _SIGNS | str.maketrans("(,，", "-..", ".．" + _NO_VALUE)
+
+
+class Reading(NamedTuple):
+    """A cell's value if the decimal mark is a point, and if it is a comma. None: not valid so."""
+
+    point: float | None
+    comma: float | None
+    unit: str = ""
+
+    @property
+    def mark(self) -> str | None:
+        """The decimal mark, if only one is possible."""
+        return "." if self.comma is None else "," if self.point is None else None
+
+
+def read_number(cell: str) -> Reading | None:
+    """Both readings of a stripped cell, or None if it is not a finite number under either."""
+    if len(cell) > _LONGEST:
+        return None
+    if cell.endswith(STORED) and _WITH_POINT.fullmatch(cell[:-1]):
+        return Reading(float(cell[:-1]), float(cell[:-1]))
+    unit = ""
+    if cell.strip("-+.,0123456789"):
+        cell = cell.translate(_SIGNS)
+        if cell.startswith("(") and cell.endswith(")"):  # An accountant's minus sign.
+            cell = "-" + cell[1:-1]
+        sign, before, digits, after = _UNIT.findall(cell)[0]
+        cell, unit = sign + digits, before + after
+    point = float(cell.translate(_FROM_POINT)) if _WITH_POINT.fullmatch(cell) else None
+    comma = float(cell.translate(_FROM_COMMA)) if _WITH_COMMA.fullmatch(cell) else None
+    either = comma if point is None else point
+    return None if either is None or math.isinf(either) else Reading(point, comma, unit)
+
+
+def values_of(cells: list[str], mark: str | None) -> list[float]:
+    """Many cells at once, each of which is known to be a number with this decimal mark."""
+    if mark == ",":
+        cells = [cell.replace(".", ",") if cell[-1] == STORED else cell for cell in cells]
+    plain = "\0".join(cells).translate(_FROM_COMMA if mark == "," else _FROM_POINT)
+    return [*map(float, plain.split("\0"))] if cells else []
+
+
+def tidy(cell: str) -> str:
+    """Remove the differences that nobody can see, so that labels which look equal are equal."""
+    if not cell.isascii():
+        cell = unicodedata.normalize("NFC", cell).translate(_INVISIBLE)
+    return cell.strip()
+
+
+def as_stored(cell: str | float) -> str:
+    if isinstance(cell, str):
+        return cell
+    return str(int(cell)) if cell % 1 == 0 and abs(cell) < 1e16 else f"{cell}{STORED}"
+
+
+def as_shown(cell: str) -> str:
+    return cell.removesuffix(STORED).replace(LINE_BREAK, "\n")

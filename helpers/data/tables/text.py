@@ -1,0 +1,129 @@
+"""Split a text into cells with pandas, keeping the line and the end of every row."""
+
+import io
+import re
+import warnings
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from itertools import accumulate, chain, pairwise
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from helpers.data.tables.cells import as_stored
+from helpers.data.tables.errors import TableError, require_size
+
+# Before 3.1, pandas by default drops all after the 17th digit, and counts leading zeros.
+_EXACT: Any = {"float_precision": "round_trip"} if pd.__version__ < "3.1" else {}
+_PIECE, _CLOSING = 2**16, '\r"'
+
+
+@dataclass(frozen=True)
+class Text:
+    """Each line of `content` ends in a line feed, and none has a carriage return."""
+
+    name: str
+    content: str
+    separator: str
+    skips_spaces: bool
+
+    def start(self, lines: int, size: int = 0) -> str:
+        """The first `size` characters and so many lines more."""
+        found = re.compile(f"(?:.*+\n){{{lines}}}+").match(self.content, size)
+        return self.content[: found and found.end()]
+
+    def lines_like(self, pattern: str) -> list[int]:
+        """The numbers of the lines, after the first, that match as a whole."""
+        found = re.finditer(f"\n(?={pattern}\n)", self.content)
+        spans = pairwise([0, *(match.end() for match in found)])
+        return list(accumulate((self.content.count("\n", *span) for span in spans), initial=1))[1:]
+
+    def without(self, numbers: Collection[int]) -> "Text":
+        """Empty these lines, but for any that opens or closes a quoted cell of several lines."""
+        start, numbers = self.start(max([0, *numbers])), set(numbers)
+        lines = enumerate(start.split("\n"), start=1)
+        emptied = "\n".join("" if n in numbers and x.count('"') % 2 == 0 else x for n, x in lines)
+        return replace(self, content=self.content.replace(start, emptied, 1))
+
+    def split(
+        self, width: int = 1, numeric: Collection[int] = (), mark: str | None = None, gaps: Any = ()
+    ) -> pd.DataFrame:
+        """The cells by line, in at least `width` columns and one more for `end_of(table)`.
+
+        A `numeric` column comes as floats if it holds only `gaps` and numbers with this `mark`.
+        """
+        count = self.content.count("\n")
+        require_size(self.name, count * width / 3, width // 2)  # With room for our own padding.
+        try:
+            with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+                table = pd.read_csv(
+                    _WithEnds(self, width),
+                    sep=self.separator,
+                    names=range(width + 1),
+                    lineterminator="\n",
+                    skipinitialspace=self.skips_spaces,
+                    skip_blank_lines=False,
+                    decimal=mark or "\x01",  # Then only whole numbers are converted.
+                    dtype=dict.fromkeys(set(range(width + 1)).difference(numeric), object),
+                    keep_default_na=False,
+                    na_values=dict.fromkeys(numeric, (*gaps, "\r" * width, _CLOSING)),
+                    low_memory=bool(numeric),
+                    **(_EXACT if mark == "." else {}),
+                )
+        except pd.errors.ParserError:  # Some row is wider.
+            return self.split(2 * width, numeric, mark, gaps)
+        for place in (place for place in numeric if table[place].dtype != float):
+            # pandas converts in chunks, so part of such a column may be numbers already.
+            cells = table[place].to_numpy(object, na_value="")
+            table[place] = pd.Series([*map(as_stored, cells)], dtype=object)
+        # Below a header, the rows' lengths are checked. That shows a stray quote within a line.
+        is_regular = gaps and len(table) == count + 2
+        heights = np.ones(len(table), int) if is_regular else self._heights(table)
+        return table.set_axis(heights.cumsum() - heights).iloc[1:-1]
+
+    def _heights(self, table: pd.DataFrame) -> Any:
+        """The lines that each row takes. Also take our marks out of the cells with line breaks."""
+        heights, stray, mark = np.ones(len(table), int), [], f"{self.separator}{end_of(table)}\n"
+        for place in table.columns[table.dtypes == "object"]:
+            cells, position = [cell.replace(mark, "\n") for cell in table[place].to_numpy()], 0
+            table[place] = pd.Series(cells, dtype=object)
+            for row, cell in enumerate(cells):
+                if position >= 0 and ("\n" in cell or self.separator in cell):
+                    heights[row] += cell.count("\n")
+                    # A stray quotation mark makes a cell that the file does not hold in quotes.
+                    position = self.content.find('"' + cell.replace('"', '""') + '"', position)
+                    stray += [row] * (position < 0)
+        if stray:
+            raise TableError(
+                f"{self.name}, line {heights[: min(stray)].sum()}: a quotation mark is unclosed or "
+                'misplaced. Inside a quoted cell, write "" for a quotation mark.'
+            )
+        return heights
+
+
+class _WithEnds(io.StringIO):
+    """The text with a last cell on each line, since pandas pads a short row without a word.
+
+    An empty row comes first, as pandas never checks the first row's width. A last row closes a
+    quotation that is still open.
+    """
+
+    def __init__(self, text: Text, width: int) -> None:
+        end, starts = text.separator + "\r" * width + "\n", range(0, len(text.content), _PIECE)
+        pieces = (text.content[start : start + _PIECE].replace("\n", end) for start in starts)
+        self.pieces = chain(['""' + f'{text.separator}""' * width + "\n"], pieces, [_CLOSING])
+
+    def read(self, _size: int | None = -1, /) -> str:
+        return next(self.pieces, "")
+
+
+def end_of(table: pd.DataFrame) -> str:
+    """Were it shorter than a row is wide, the padding could overflow a buffer in pandas 2."""
+    return "\r" * (table.shape[1] - 1)
+
+
+def rows_of(table: pd.DataFrame) -> dict[int, list[str]]:
+    """By line, each as long as it is in the text."""
+    end, rows = end_of(table), zip(table.index.tolist(), table.to_numpy().tolist(), strict=True)
+    return {line: row[: row.index(end)] for line, row in rows}
