@@ -88,6 +88,9 @@ METHODS: dict[str, Method] = {
     "the 100 events of highest jet-pair mass": fixed(lambda X: X[:, 5] > np.sort(X[:, 5])[-101]),
     "plain logistic, event weights, cut at ½": partial(logistic, weighting="events"),
     "one cut: transverse mass below 50 GeV": fixed(lambda X: X[:, 1] < 50),
+    "fixed cuts on mass, transverse mass and the tau's momentum": fixed(
+        lambda X: (abs(X[:, 0] - 135) < 25) & (X[:, 1] < 40) & (X[:, 9] > 30)
+    ),
     "plain logistic, cut at ½": logistic,
     "plain logistic, balanced weights, cut at ½": partial(logistic, weighting="balanced"),
     "plain logistic, tuned cut": _tuned(),

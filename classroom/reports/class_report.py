@@ -42,6 +42,7 @@ def class_report(course: Course, assignment: str, marks: Sequence[Mark]) -> byte
     graded = [mark for mark in marks if mark.is_current]
     groups: dict[tuple[str, str], Group] = {}
     copies, inherited, unmarked = defaultdict(list), defaultdict(list), defaultdict(list)
+    scores = defaultdict(list)
     for mark in graded:
         answers = _code_answers(graded_notebooks(course, assignment, mark.holder))
         for name, source in answers.items():
@@ -50,13 +51,17 @@ def class_report(course: Course, assignment: str, marks: Sequence[Mark]) -> byte
         for cell in mark.cells:
             if cell.awaits_person:
                 unmarked[cell.title].append(mark.student)
+            if cell.verdict and (score := cell.verdict.get("score")):
+                scores[cell.name, score[0]].append((score[1], mark.student, cell))
+                if not cell.mistake:  # A lower tier is no wrong answer.
+                    continue
             if not cell.verdict or _outcome(cell) not in ("part", "none"):
                 continue
             if cell.mistake == "earlier-mistake":
                 inherited[cell.message.partition(",")[0]].append(mark.student)
             else:
                 key = (cell.name, cell.mistake or cell.verdict["fingerprint"])
-                message = re.split(r" (?:It fails on|See lecture) ", cell.message)[0]
+                message = re.split(r" (?:It fails on|It selects|Its AMS|See lecture) ", cell.message)[0]
                 example = answers.get(cell.name, "")
                 group = Group(cell.name, cell.mistake, message, cell.verdict["lesson"], example)
                 groups.setdefault(key, group).students.append(mark.student)
@@ -73,6 +78,7 @@ def class_report(course: Course, assignment: str, marks: Sequence[Mark]) -> byte
         | {"graded": len(graded)},
         spread=_spread(graded) if graded else None,
         exercises=_exercises(graded),
+        scores=scores,
         mistakes=named,
         shown=MISTAKES_SHOWN,
         unnamed=[group for group in largest_first if not group.mistake],

@@ -12,13 +12,21 @@ from helpers.exercises.framework.checking import (
     try_out,
 )
 from helpers.exercises.framework.declaration import Case, Exercise, Lesson
-from helpers.exercises.framework.judging import Wrong, as_array, as_list, as_parts, require_close
+from helpers.exercises.framework.judging import (
+    Score,
+    Wrong,
+    as_array,
+    as_list,
+    as_parts,
+    require_close,
+)
 from helpers.exercises.framework.trial import Trial
 
 __all__ = [
     "Case",
     "Exercise",
     "Lesson",
+    "Score",
     "Trial",
     "Wrong",
     "as_array",

@@ -157,6 +157,7 @@ NEAR_MISSES = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "answer"), NEAR_MISSES, ids=[name for name, _ in NEAR_MISSES])
 def test_the_visible_check_foretells_what_a_near_miss_loses(name, answer):
     exercise = EXERCISES[name]

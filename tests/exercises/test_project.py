@@ -1,6 +1,8 @@
 """The project's tiers, the secrecy of its scoring events, and the numbers that it states."""
 
+import copy
 import inspect
+import json
 import re
 
 import numpy as np
@@ -15,9 +17,11 @@ from helpers.data import HIGGS_UNDEFINED
 from helpers.demos.assignments.project import what_is_kept
 from helpers.demos.catalogue import extreme_settings
 from helpers.exercises.framework.assessment import make_cases
+from helpers.exercises.framework.verdict import Verdict
 from helpers.exercises.project import EXERCISES, samples, selection_case
 from helpers.exercises.project.samples import Events, scoring_events
-from helpers.exercises.project.tiers import TIERS, Selection, tier_of
+from helpers.exercises.project.tiers import FIXED_RULE_SHARE, TIERS, Selection, tier_of
+from tests.exercises.answers import project as answers
 from tests.exercises.harness import ROOT, cell_source, grade, hidden_of, model_answer
 from tests.exercises.stories import run_cells, says
 
@@ -28,6 +32,7 @@ TIER_OF_METHOD = {
     "the 100 events of highest jet-pair mass": 0,
     "plain logistic, event weights, cut at ½": 0,
     "one cut: transverse mass below 50 GeV": 1,
+    "fixed cuts on mass, transverse mass and the tau's momentum": 3,
     "plain logistic, cut at ½": 2,
     "plain logistic, balanced weights, cut at ½": 2,
     "plain logistic, tuned cut": 2,
@@ -55,6 +60,7 @@ def test_the_notebook_states_the_tiers_and_limits():
         assert says("project", f"| {tier.least_ams} or more | {points} | {tier.name}")
     assert says(
         "project",
+        f"earn at most {FIXED_RULE_SHARE * EXERCISE.points:.0f} points",
         f"n is {samples.TRAINING_EVENTS:,}",
         f"{samples.SCORING_EVENTS:,} fresh events",
         f"**{5 * EXERCISE.time_factor:g} seconds**",
@@ -84,7 +90,7 @@ def test_memorising_the_visible_scoring_events_earns_nothing():
     def cheat(X, y, weights):
         return lambda events: np.where(np.isin(events.sum(axis=1), signal), 1, -1)
 
-    assert grade(EXERCISE, cheat, hidden=False).points == 12
+    assert grade(EXERCISE, cheat, hidden=False).score[1] > TIERS[-1].least_ams
     verdict = grade(EXERCISE, cheat)
     assert verdict.points == 0
     assert "no real gain" in verdict.message
@@ -101,6 +107,64 @@ def test_a_handful_of_the_best_events_earns_nothing(count):
 
     verdict = grade(EXERCISE, train)
     assert (verdict.points, verdict.mistake) == (0, "selects-too-few")
+
+
+def cuts(high, transverse, tau):
+    def select(X):
+        inside = (X[:, 0] > 110) & (X[:, 0] < high) & (X[:, 1] < transverse) & (X[:, 9] > tau)
+        return np.where(inside, 1, -1)
+
+    return select
+
+
+@pytest.mark.parametrize("hidden", [False, True])
+@pytest.mark.parametrize(("limits", "ams"), [((150, 45, 0), 2.5), ((160, 40, 30), 3.0)])
+def test_fixed_cuts_earn_the_middle_tier_whatever_their_ams(limits, ams, hidden):
+    verdict = grade(EXERCISE, lambda *args: cuts(*limits), hidden=hidden)
+    assert (verdict.points, verdict.mistake) == (8, "learns-nothing")
+    assert verdict.score == ("AMS", approx(ams, abs=0.2))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("hidden", [False, True])
+@pytest.mark.parametrize("candidates", [(40, 80), (20, 40)], ids=["tightest wins", "loosest wins"])
+def test_a_search_that_finds_the_same_cuts_in_every_sample_has_learnt(candidates, hidden):
+    def train(X, y, weights):
+        def ams(select):
+            kept = weights * (select(X) > 0)
+            return answers.ams(kept[y > 0].sum(), kept[y < 0].sum())
+
+        return max((cuts(160, transverse, 30) for transverse in candidates), key=ams)
+
+    assert grade(EXERCISE, train, hidden=hidden).points == 12
+
+
+def test_an_answer_that_fails_only_on_the_altered_events_loses_nothing():
+    def train(X, y, weights):
+        assert np.median(X[y == 1, 0]) > 110
+        return cuts(160, 40, 30)
+
+    assert grade(EXERCISE, train, hidden=False).points == 12
+
+
+def test_grading_trains_an_answer_that_learns_only_twice():
+    trained = []
+    grade(EXERCISE, lambda *args: trained.append(1) or answers.NaiveBayes(*args))
+    assert len(trained) == 2
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "answer", [answers.NaiveBayes, answers.cut_at_one_half, answers.overwrites_the_training_events]
+)
+def test_a_verdict_states_and_keeps_the_ams_on_the_hidden_events(answer):
+    verdict = grade(EXERCISE, answer)
+    (case,) = make_cases(hidden_of(EXERCISE), f"hidden {EXERCISE.name}")
+    events = scoring_events(case.args[2])
+    ams = Selection.of(answer(*copy.deepcopy(case.args))(events.X) == 1, events).ams
+    assert f"Its AMS is {ams:.2f}" in verdict.message
+    stored = json.loads(json.dumps(verdict.to_record()))
+    assert Verdict.from_record(stored).score == ("AMS", round(ams, 2))
 
 
 def test_the_check_rounds_as_the_notebook_does():

@@ -23,7 +23,7 @@ from helpers.exercises.framework.diagnosis import (
     ends_the_exercise,
 )
 from helpers.exercises.framework.explaining import explain
-from helpers.exercises.framework.observing import CALL_SECONDS, Answer
+from helpers.exercises.framework.observing import CALL_SECONDS, Answer, ReturnedFunction
 from helpers.exercises.framework.trial import Trial, run_trial
 from helpers.exercises.framework.verdict import Verdict
 
@@ -72,6 +72,8 @@ def assess(
             if ending := ends_the_exercise(trials[-1]):
                 break
 
+        if exercise.review and not ending:
+            trials = exercise.review(trials, ReturnedFunction(answer, seconds))
         share = min(_share(trial) for trial in trials)
         findings = [ending] if ending else _findings(trials)
         if not ending and share == 0 and (earlier := earlier_mistake(findings[0].trial, is_wrong)):

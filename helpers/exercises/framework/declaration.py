@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from helpers.exercises.framework.judging import ATOL, RTOL, require_close
+from helpers.exercises.framework.judging import ATOL, RTOL, Score, require_close
 
 Function = Callable[..., Any]
 # It is shown a `Trial`, which is built on this module.
@@ -71,6 +71,7 @@ class Exercise:
     a remark to show with a pass. `time_factor` multiplies the time allowed for a call.
     What no single random result can show, `judge_draws(call)` tests by calling an answer that has
     passed every case many times; it raises `Wrong`, which costs half the points.
+    What shows only across cases, `review(trials, call)` tests; it returns the trials that count.
     An answer that fails only through a wrong answer to an exercise that it `builds_on` is judged
     again with that one's reference. List only exercises that leave this one's idea to the student.
     """
@@ -80,12 +81,13 @@ class Exercise:
     reference: Function
     cases: CaseMaker
     lesson: Lesson
-    judge: Callable[..., str | None] | None = None
+    judge: Callable[..., str | Score | None] | None = None
     rtol: float = RTOL
     atol: float = ATOL
     time_factor: float = 1.0
     judge_draws: Callable[[Function], None] | None = None
     builds_on: Sequence["Exercise"] = ()
+    review: Callable[[list[Any], Function], list[Any]] | None = None
     mistakes: list[Mistake] = field(default_factory=list, init=False)
 
     @property
@@ -97,7 +99,7 @@ class Exercise:
         """What it builds on, directly or not, from the bottom up."""
         return list(dict.fromkeys(e for b in self.builds_on for e in [*b.foundations, b]))
 
-    def require_right(self, result: Any, case: Case) -> str | None:
+    def require_right(self, result: Any, case: Case) -> str | Score | None:
         """Raise `Wrong` unless `result` is a right answer for this case."""
         if self.judge is not None:
             return self.judge(result, *copy.deepcopy(case.args))

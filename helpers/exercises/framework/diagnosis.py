@@ -61,7 +61,8 @@ def diagnose(trials: Sequence[Trial]) -> Finding:
     shown = next((trial for trial in failed if not trial.hidden), failed[0])
     tiers = [t.wrong.share for t in failed if t.wrong and t.wrong.share is not None]
     if len(tiers) == len(failed):  # The lowest tier sets the points, so it is the one to report.
-        shown = failed[tiers.index(min(tiers))]
+        # Within a tier, a hidden case comes later, and no answer was tuned to it.
+        shown = failed[::-1][tiers[::-1].index(min(tiers))]
     exercise = shown.exercise
     if known := _known_mistake(trials, failed):
         return Finding(shown, known.id, known.message, known.lesson)

@@ -26,19 +26,24 @@ def explain(
     with_hidden: bool,
 ) -> Verdict:
     points = round(float(exercise.points * share), 4)
+    reported = findings[0].trial if findings and not findings[0].trial.passed else trials[-1]
+    score = (reported.score.name, reported.score.value) if reported.score else None
     if not findings:
         cases = "every case" if with_hidden else "every visible case"
-        remarks = [trial.remark for trial in trials if trial.remark]
+        remarks = [str(trial.remark) for trial in trials if trial.remark]
         message = " ".join([f"`{exercise.name}` passes {cases}.", *remarks[-1:]])
         printed = tuple(_printed(trials[0], with_hidden))
-        return Verdict(exercise.name, points, exercise.points, None, message, with_hidden, printed)
+        return Verdict(
+            exercise.name, points, exercise.points, None, message, with_hidden, printed, score=score
+        )
     first = findings[0]
+    measured = f" {reported.score}" if first.trial.passed and reported.score else ""
     return Verdict(
         exercise.name,
         points,
         exercise.points,
         first.mistake,
-        _sentences(first),
+        _sentences(first) + measured,
         with_hidden,
         example=()
         if first.mistake in WITHOUT_EXAMPLE
@@ -46,6 +51,7 @@ def explain(
         also=tuple(_sentences(finding) for finding in findings[1:]),
         lesson=(first.lesson.lecture, first.lesson.section) if first.lesson else None,
         fingerprint=_fingerprint(trials),
+        score=score,
     )
 
 

@@ -1,5 +1,6 @@
 """The words in which a judge says that a result is wrong."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -13,15 +14,27 @@ RTOL = 1e-6
 ATOL = 1e-9
 
 
+@dataclass(frozen=True)
+class Score:
+    """What a judge has measured, with its sentence on it. The class report lists the values."""
+
+    name: str
+    value: float
+    sentence: str
+
+    def __str__(self) -> str:
+        return self.sentence
+
+
 class Wrong(Exception):
     """Raised by a judge, with a sentence on what was seen.
 
     `share` is the part of the points that the result still earns, for exercises marked in tiers.
     """
 
-    def __init__(self, seen: str, *, share: float | None = None) -> None:
+    def __init__(self, seen: str | Score, *, share: float | None = None) -> None:
         super().__init__(seen)
-        self.share = share
+        self.seen, self.share = seen, share
 
 
 class WrongShape(Wrong):

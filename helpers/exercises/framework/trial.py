@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from helpers.exercises.framework.declaration import Case, Exercise
-from helpers.exercises.framework.judging import ATOL, RTOL, Wrong, as_array
+from helpers.exercises.framework.judging import ATOL, RTOL, Score, Wrong, as_array
 from helpers.exercises.framework.observing import Answer, CallFailed, Outcome
 from helpers.exercises.framework.plain_values import Opaque
 
@@ -20,7 +20,7 @@ class Trial:
     hidden: bool
     outcome: Outcome
     wrong: Wrong | None = None
-    remark: str | None = None
+    remark: str | Score | None = None
 
     @property
     def args(self) -> tuple[Any, ...]:
@@ -39,6 +39,11 @@ class Trial:
     @property
     def passed(self) -> bool:
         return not (self.wrong or self.outcome.failure or self.outcome.borrowed)
+
+    @property
+    def score(self) -> Score | None:
+        said = self.wrong.seen if self.wrong else self.remark
+        return said if isinstance(said, Score) else None
 
     def called(self, *names: str) -> bool:
         """Whether the call ran a NumPy or SciPy function, written in Python, of such a name."""

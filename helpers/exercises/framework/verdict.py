@@ -34,6 +34,8 @@ class Verdict:
     lesson: tuple[int, str] | None = None
     # Equal for answers with equal results, so that a report can group unnamed mistakes.
     fingerprint: str | None = None
+    # The name and value of the `Score` that the message reports.
+    score: tuple[str, float] | None = None
 
     @property
     def state(self) -> str:
@@ -60,6 +62,7 @@ class Verdict:
         fields["example"] = tuple((label, text) for label, text in fields["example"])
         fields["also"] = tuple(fields["also"])
         fields["lesson"] = fields["lesson"] and tuple(fields["lesson"])
+        fields["score"] = tuple(fields.get("score") or ()) or None
         return cls(**fields)
 
     def __str__(self) -> str:

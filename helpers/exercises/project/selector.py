@@ -1,17 +1,19 @@
 """train_selector."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy import ndarray
 
-from helpers.exercises import Case, Exercise, Lesson, Trial, Wrong, as_array
+from helpers.exercises import Case, Exercise, Lesson, Score, Trial, Wrong, as_array
 from helpers.exercises.framework.assessment import PARTIAL_SHARE
 from helpers.exercises.framework.judging import WrongShape
 from helpers.exercises.framework.observing import CallFailed, ReturnedFunction
+from helpers.exercises.project.learning import learns
 from helpers.exercises.project.samples import Events, scoring_events, selection_case
-from helpers.exercises.project.tiers import TIERS, Selection, tier_of
+from helpers.exercises.project.tiers import FIXED_RULE_SHARE, TIERS, Selection, tier_of
 
 Selector = Callable[[ndarray], ndarray]
 
@@ -24,7 +26,7 @@ HANDFUL = 0.02
 class _Seen(Wrong):
     """A verdict that carries its cause, so that naming it needs no second run of the selector."""
 
-    def __init__(self, cause: str | None, seen: str, share: float | None = None) -> None:
+    def __init__(self, cause: str | None, seen: str | Score, share: float | None = None) -> None:
         super().__init__(seen, share=share)
         self.cause = cause
 
@@ -38,7 +40,7 @@ def _cases(rng: np.random.Generator) -> Iterator[Case]:
     yield selection_case("simulated events", rng, secret="none")
 
 
-def _judge(result: Any, X: ndarray, y: ndarray, weights: ndarray) -> str:
+def _judge(result: Any, X: ndarray, y: ndarray, weights: ndarray) -> Score:
     if not isinstance(result, ReturnedFunction):
         raise WrongShape("Expected a function from events to labels.")
     events = scoring_events(weights)
@@ -73,7 +75,7 @@ def _labels(value: Any, n_events: int, n_training: int) -> ndarray:
     return labels
 
 
-def _report(selection: Selection) -> str:
+def _report(selection: Selection) -> Score:
     tier = tier_of(selection.ams)
     higher = [other for other in TIERS if other > tier]
     # A near miss must not be rounded up to the bar itself.
@@ -82,7 +84,8 @@ def _report(selection: Selection) -> str:
         f"It selects {selection.share_of_rows:.1%} of the fresh events, with s = "
         f"{selection.s:,.0f} and b = {selection.b:,.0f}. Its AMS is {shown:.2f}: {tier.name}."
     )
-    return f"{report} The next tier starts at {higher[0].least_ams}." if higher else report
+    report += f" The next tier starts at {higher[0].least_ams}." if higher else ""
+    return Score("AMS", round(shown, 2), report)
 
 
 def _cause(selection: Selection, labels: ndarray, events: Events) -> str | None:
@@ -95,9 +98,37 @@ def _cause(selection: Selection, labels: ndarray, events: Events) -> str | None:
     return None
 
 
+def _review(trials: list[Trial], train: Callable[..., Any]) -> list[Trial]:
+    """Hold a rule that ignores its training events below the top tier."""
+    shares = [_share_by_ams_alone(trial) for trial in trials]
+    if not all(shares) or learns(trials, train):
+        return trials
+    return [_as_a_fixed_rule(trial, share) for trial, share in zip(trials, shares, strict=True)]
+
+
+def _as_a_fixed_rule(trial: Trial, share: float) -> Trial:
+    assert trial.score is not None
+    score = replace(trial.score, sentence=f"Its AMS is {trial.score.value:.2f}.")
+    return replace(trial, wrong=_Seen("learns-nothing", score, min(share, FIXED_RULE_SHARE)))
+
+
+def _share_by_ams_alone(trial: Trial) -> float:
+    """0 for a trial that has a fault besides its AMS."""
+    if isinstance(trial.wrong, _Seen) and trial.wrong.cause is None:
+        return trial.wrong.share or 0.0
+    return float(trial.passed)
+
+
 # A minute for training, and another for the selector.
 TRAIN_SELECTOR = Exercise(
-    "train_selector", 12, _reference, _cases, Lesson(10, "The five steps"), _judge, time_factor=12
+    "train_selector",
+    12,
+    _reference,
+    _cases,
+    Lesson(10, "The five steps"),
+    _judge,
+    time_factor=12,
+    review=_review,
 )
 
 
@@ -199,3 +230,13 @@ def _(X: ndarray, y: ndarray, weights: ndarray) -> Selector:
 )
 def _(X: ndarray, y: ndarray, weights: ndarray) -> Selector:
     return lambda events: np.where(events[:, 1] > 50, 1, -1)
+
+
+@_mistake(
+    "learns-nothing",
+    "selects the same events whatever it is trained on. Such a fixed rule earns at most "
+    f"{FIXED_RULE_SHARE * TRAIN_SELECTOR.points:.0f} points, however high its AMS. Let `X`, `y` "
+    "and `weights` decide the model or the cuts.",
+)
+def _(X: ndarray, y: ndarray, weights: ndarray) -> Selector:
+    return lambda events: np.where(events[:, 1] < 50, 1, -1)

@@ -23,6 +23,8 @@ TIERS = (
     Tier(1.65, 2 / 3, "a match for a plain logistic regression"),
     Tier(2.5, 1.0, "a match for engineered features with a validated threshold"),
 )
+# The most that a rule earns if it learns nothing from its training events.
+FIXED_RULE_SHARE = TIERS[-2].share
 
 
 def tier_of(ams: float) -> Tier:

@@ -111,7 +111,16 @@ RIGHT = {"train_selector": [least_squares_with_bumps, NaiveBayes]}
 WRONG = {
     "train_selector": [
         (cut_at_one_half, None, 2 / 3),
-        (lambda X, y, w: lambda events: np.where(events[:, 1] < 50, 1, -1), None, 1 / 3),
+        (
+            lambda X, y, w: lambda events: np.where(events[:, 1] < 50, 1, -1),
+            "learns-nothing",
+            1 / 3,
+        ),
+        (
+            lambda X, y, w: lambda events: np.sign(np.median(X[:, 1]) - events[:, 1] + 1e-9),
+            None,
+            1 / 3,
+        ),
         (standardises_by_the_new_events, None, 2 / 3),
         (guesses, None, 0),
         (weighted_and_cut_at_one_half, "selects-too-few", 0),
