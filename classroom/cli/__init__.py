@@ -14,6 +14,7 @@ from classroom.cli import (
     intake,
     marking,
     publish,
+    quiz,
     reports,
     setup,
     upgrade,
@@ -32,7 +33,7 @@ app.callback()(setup.options)
 
 _PANELS: dict[str, list[Any]] = {
     "Start": [setup.init, reports.status, demo.demo, setup.data, upgrade.upgrade],
-    "Hand out": [publish.release, publish.handout, publish.site, publish.gradescope],
+    "Hand out": [publish.release, publish.handout, publish.site, publish.gradescope, quiz.quiz],
     "Take in": [
         intake.roster,
         intake.groups,

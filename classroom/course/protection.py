@@ -25,7 +25,7 @@ from urllib.parse import quote
 c.CourseDirectory.db_url = "sqlite:///" + quote(str(Path(__file__).with_name("gradebook.db")))
 """
 _GIT_COMMENT = "# Git takes only the course's material. For more, add a line such as !/notes/"
-_MADE_LATER = ("superseded", "exports", "reports", "gradescope", "kept", "packets")
+_MADE_LATER = ("superseded", "exports", "reports", "gradescope", "kept", "packets", "quizzes")
 
 
 def protect(course: Course) -> list[str]:

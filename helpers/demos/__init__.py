@@ -22,6 +22,7 @@ from helpers.demos.framework.style import (
     Role,
     use_course_style,
 )
+from helpers.demos.shared.practice import practice
 
 __all__ = [
     "BACKGROUND",
@@ -52,6 +53,7 @@ __all__ = [
     "contour_lines",
     "curves",
     "histogram",
+    "practice",
     "right",
     "segments",
     "show",

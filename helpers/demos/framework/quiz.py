@@ -1,5 +1,7 @@
 """A self-check quiz that gives the reason for every choice, right or wrong."""
 
+import html
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -31,7 +33,7 @@ def wrong(text: str, reason: str) -> Option:
 
 @dataclass(frozen=True)
 class Question:
-    """A question in plain text, with its choices in the order shown."""
+    """A question in plain text, with its choices in the order shown. Backticks mark code."""
 
     text: str
     options: Sequence[Option]
@@ -86,10 +88,20 @@ class Quiz:
     def _ipython_display_(self) -> None:
         page = "<p>Click a choice to see whether it is right, and why.</p>"
         for number, question in enumerate(self.questions, start=1):
-            page += f"<p><b>Question {number}.</b> {as_html(question.text)}</p>"
+            page += f"<p><b>Question {number}.</b> {_with_code(question.text)}</p>"
             page += "".join(
-                f"<details><summary>{as_html(option.text)}</summary>"
-                f"<blockquote>{as_html(option.verdict)}</blockquote></details>"
+                f"<details><summary>{_with_code(option.text)}</summary>"
+                f"<blockquote>{_with_code(option.verdict)}</blockquote></details>"
                 for option in question.options
             )
         publish(self, ({"text/plain": repr(self), "text/html": page}, {}))
+
+
+def _with_code(text: str) -> str:
+    forms = (as_html, "<pre>{}</pre>".format, "<code>{}</code>".format)
+    pieces = re.split(r"\s*```\n(.*?)\n```|`([^`]+)`", text, flags=re.DOTALL)
+    return "".join(
+        forms[place % 3](html.escape(piece) if place % 3 else piece)
+        for place, piece in enumerate(pieces)
+        if piece
+    )

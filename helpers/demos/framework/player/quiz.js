@@ -1,6 +1,15 @@
 // Questions shown one at a time, with the reason for each choice.
 import { button, element, keepControlKeys, withBold } from "./elements.js";
 
+/** As `withBold`, with code between backticks, and a block of it between lines of three. */
+function withCode(text) {
+  const block = { class: "mlcourse-listing", tabindex: 0 };
+  return text.split(/\s*```\n([^`]*)\n```|`([^`]+)`/).flatMap((part, place) => {
+    if (!part) return [];
+    return place % 3 ? [element("code", place % 3 === 1 ? block : {}, part)] : withBold(part);
+  });
+}
+
 export function mountQuiz(host, { questions }) {
   const group = `quiz-${Math.random().toString(36).slice(2)}`;
   let [position, tries] = [0, questions.map(() => [])];
@@ -28,9 +37,9 @@ export function mountQuiz(host, { questions }) {
         tries[place].push(number);
         explain();
       });
-      return element("label", {}, input, element("span", {}, ...withBold(option.text)));
+      return element("label", {}, input, element("span", {}, ...withCode(option.text)));
     });
-    choices.replaceChildren(element("legend", {}, ...withBold(heading)), ...labels);
+    choices.replaceChildren(element("legend", {}, ...withCode(heading)), ...labels);
     previous.disabled = place === 0;
     next.disabled = place === questions.length - 1;
     explain();
@@ -38,7 +47,7 @@ export function mountQuiz(host, { questions }) {
 
   function explain() {
     const chosen = questions[position].options[tries[position].at(-1)];
-    verdict.replaceChildren(...withBold(chosen?.verdict ?? ""));
+    verdict.replaceChildren(...withCode(chosen?.verdict ?? ""));
     verdict.dataset.correct = chosen?.correct ?? "";
     const firsts = questions.map(({ options }, k) => options[tries[k][0]]).filter(Boolean);
     const right = firsts.filter((option) => option.correct).length;
