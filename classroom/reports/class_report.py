@@ -16,6 +16,7 @@ from classroom.course.submissions import graded_notebooks
 from classroom.gradebook.marks import CellMark, Mark
 from classroom.gradebook.standing import Awaits, Standing
 from classroom.pages.rendering import render_page
+from classroom.reports.quiz_section import quiz_section
 from classroom.reports.reference_copies import copied_from
 from classroom.reports.similar.section import similar_work
 
@@ -85,6 +86,7 @@ def class_report(course: Course, assignment: str, marks: Sequence[Mark]) -> byte
         inherited=inherited,
         copies=copies,
         similar=similar_work(course, assignment, marks),
+        quiz=quiz_section(course, assignment, marks),
         attention=sorted(attention, key=lambda mark: (mark.is_current, not mark.flagged)),
         unmarked=unmarked,
         missing=[mark.student for mark in marks if mark.standing == Standing.MISSING],

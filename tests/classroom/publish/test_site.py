@@ -165,9 +165,10 @@ def test_a_finger_drags_a_handle_and_scrolls_the_rest_of_the_picture(site, phone
     use.swipe(phone, x, y + 100, 0, -150)
     assert phone.evaluate("scrollY") > top + 100 and use.readouts(root) == before
 
-    quiz = phone.locator(".mlcourse-quiz")
-    quiz.get_by_role("radio").first.tap()
-    expect(quiz.get_by_role("status")).to_contain_text(re.compile("Right|Not so"))
+    self_check, practice = phone.locator(".mlcourse-quiz").all()
+    for quiz in (self_check, practice):
+        quiz.get_by_role("radio").first.tap()
+        expect(quiz.get_by_role("status")).to_contain_text(re.compile("Right|Not so"))
 
 
 @slow
