@@ -71,6 +71,7 @@ def wrong_line(
 
     `code` defines the exercise's function rightly. For a mistake's id, `faults` gives a piece of
     one line, and what replaces it to make that mistake. The lines with a fault are the choices.
+    The task's text is continued with the two results, such as "2.5 instead of 3."
     """
     code = textwrap.dedent(code).strip()
     for mistake, (right, wrong) in faults.items():

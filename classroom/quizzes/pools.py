@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -42,9 +43,13 @@ class Pool:
     # The cue that helps a guesser most, and how often they are then right.
     best_guess: tuple[str, float] = ("", 0.0)
 
+    @cached_property
+    def _limits(self) -> ndarray:
+        return np.cumsum(self.weights)[:-1]
+
     def pick(self, seed: int) -> Item:
         rng = np.random.default_rng(seed)
-        form, *chosen = self.ways[rng.choice(len(self.ways), p=self.weights)]
+        form, *chosen = self.ways[np.searchsorted(self._limits, rng.random())]
         item = self.forms[form]
         order = chosen if self.is_ordered else rng.permutation(chosen)
         return replace(item, choices=tuple(item.choices[place] for place in order))
@@ -212,8 +217,8 @@ def _line_pool(
             for row, line in enumerate(code.replace(*faults[mistake.id]).splitlines())
         )
         text = (
-            f"{ask.text} it gives {_told(wrong)} instead of {_told(right)}. One numbered line is "
-            f"wrong. Which?\n\n```\n{listing}\n```"
+            f"{ask.text} {_told(wrong)} instead of {_told(right)}. Which numbered line is "
+            f"wrong?\n\n```\n{listing}\n```"
         )
         number = numbers[rows[mistake.id]]
         mended = f"Line {number} should be `{code.splitlines()[rows[mistake.id]].strip()}`."

@@ -1,5 +1,6 @@
 """A quiz on paper: the pages, the key and the sheet for the answers."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -9,6 +10,8 @@ from classroom.gradebook.students import Student
 from classroom.pages.rendering import render_page
 from classroom.quizzes.answer_sheet import blank_sheet
 from classroom.quizzes.versions import MINUTES, Quiz
+
+_IN_A_FORMULA = re.compile(r" (?=[=+−] )|(?<= [=+−]) |(?<=\d,) (?=−?\d)")
 
 
 @dataclass
@@ -39,7 +42,12 @@ def assign_papers(book: Book, quiz: Quiz, students: Sequence[Student], renew: bo
 def paper_files(assignment: str, pages: Sequence[tuple[Student, Paper]]) -> dict[str, bytes]:
     values = {"assignment": assignment, "pages": pages, "minutes": MINUTES}
     return {
-        "papers.html": render_page("quiz_papers.html", **values),
+        "papers.html": render_page("quiz_papers.html", unbroken=_unbroken, **values),
         "key.html": render_page("quiz_key.html", **values),
         "answers.csv": blank_sheet(pages),
     }
+
+
+def _unbroken(text: str) -> str:
+    """A line must not end inside "w = 2" or "(1, 2)". TeX is left as it is."""
+    return text if re.search(r"[$\\]", text) else _IN_A_FORMULA.sub("\N{NO-BREAK SPACE}", text)

@@ -60,7 +60,6 @@ class QuizSection:
     rows: list[Row]
     mean: float
     absent: list[str]
-    shown: int = 15
 
 
 def quiz_section(course: Course, assignment: str, marks: Sequence[Mark]) -> QuizSection | None:

@@ -29,7 +29,7 @@ from classroom.quizzes.questions.small_numbers import (
 def taking_the_root(rng: Generator) -> Ask:
     y, y_pred = different(rng, 1, 9, 3), different(rng, 1, 9, 3)
     lead = "This function should return the root mean squared error."
-    return Ask(f"{lead} For `y` = {shown(y)} and `y_pred` = {shown(y_pred)}", y, y_pred)
+    return Ask(f"{lead} For `y` = {shown(y)} and `y_pred` = {shown(y_pred)}, it gives", y, y_pred)
 
 
 @wrong_line(
@@ -52,8 +52,8 @@ def taking_the_root(rng: Generator) -> Ask:
 def descending(rng: Generator) -> Ask:
     lowest, start = different(rng, 1, 12, 2)
     return Ask(
-        "This function should return the path of gradient descent. As the end of two steps of "
-        f"size 0.25 from w = {shown(start)} on f(w) = (w {plus(-lowest)})²",
+        "This function should return the path of gradient descent. Two steps of "
+        f"size 0.25 from w = {shown(start)} on f(w) = (w {plus(-lowest)})² end at",
         lambda w: 2 * (w - lowest),
         np.array([start]),
         0.25,
@@ -102,7 +102,7 @@ def significance(rng: Generator) -> Ask:
     s, b = 5 * different(rng, 1, 12, 2)
     return Ask(
         "This function should return the approximate median significance of the Higgs challenge. "
-        f"For s = {shown(s)} and b = {shown(b)}",
+        f"For s = {shown(s)} and b = {shown(b)}, it gives",
         s,
         b,
     )
@@ -126,7 +126,7 @@ def raising_to_powers(rng: Generator) -> Ask:
     x = different(rng, 2, 9, 2)
     return Ask(
         "This function should return a row of powers for each value of `x`. For "
-        f"`x` = {shown(x)} and degree 3, as the first row",
+        f"`x` = {shown(x)} and degree 3, its first row is",
         x,
         3,
         part=lambda X: X[0],
@@ -149,4 +149,5 @@ def raising_to_powers(rng: Generator) -> Ask:
 )
 def measuring_weights(rng: Generator) -> Ask:
     w = different(rng, -3, 5, 3)
-    return Ask(f"This function should return the Lp norm. For w = {shown(w)} and p = 3", w, 3)
+    lead = "This function should return the Lp norm."
+    return Ask(f"{lead} For w = {shown(w)} and p = 3, it gives", w, 3)

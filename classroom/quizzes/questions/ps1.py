@@ -85,6 +85,7 @@ def intercept_of_a_line(rng: Generator) -> Ask | None:
     "estimate_gravity",
     """
     def estimate_gravity(t, height):
+        # The lowest power comes first.
         columns = [t**0, t**1, t**2]
         weights = np.linalg.lstsq(np.column_stack(columns), height)[0]
         weight_of_t2 = weights[-1]
@@ -103,7 +104,7 @@ def estimating_gravity(rng: Generator) -> Ask:
     height = rng.integers(50, 100) + signed(rng, 1, 2, 3, 4) * t - g * t**2 / 2
     return Ask(
         "This function should estimate g in the law h = h₀ + v₀t − ½gt², where h₀ and v₀ are "
-        f"unknown too. For the heights {shown(height)} at the times {shown(t)}",
+        f"unknown too. For the heights {shown(height)} at the times {shown(t)}, it gives",
         t,
         height,
     )

@@ -109,8 +109,8 @@ def two_steps_with_momentum(rng: Generator) -> Ask:
         w, path = w0, [w0]
         for _ in range(n_steps):
             curvature = hessian(w)
-            change = np.linalg.solve(curvature, grad(w))
-            w = w - change
+            inverse_times_grad = np.linalg.solve(curvature, grad(w))
+            w = w - inverse_times_grad
             path.append(w)
         return np.array(path)
     """,
@@ -118,15 +118,15 @@ def two_steps_with_momentum(rng: Generator) -> Ask:
         "one-step-too-many": ("range(n_steps)", "range(n_steps + 1)"),
         "hessian-taken-once": ("hessian(w)", "hessian(w0)"),
         "multiplied-by-hessian": ("np.linalg.solve(curvature, grad(w))", "curvature @ grad(w)"),
-        "goes-uphill": ("w - change", "w + change"),
+        "goes-uphill": ("w - inverse_times_grad", "w + inverse_times_grad"),
     },
 )
 def newtons_method(rng: Generator) -> Ask:
     a, lowest = one_of(rng, 0.01, 0.02, 0.05), signed(rng, *range(1, 21))
     start = lowest + signed(rng, 1, 2, 3, 4, 6)
     return Ask(
-        "This function should return the path of Newton's method. As the end of two steps from "
-        f"w = {shown(start)} on f(w) = {shown(a)}(w {plus(-lowest)})⁴",
+        "This function should return the path of Newton's method. Two steps from "
+        f"w = {shown(start)} on f(w) = {shown(a)}(w {plus(-lowest)})⁴ end at",
         lambda w: 4 * a * (w - lowest) ** 3,
         lambda w: np.diag(12 * a * (w - lowest) ** 2),
         np.array([start]),

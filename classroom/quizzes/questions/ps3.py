@@ -110,7 +110,7 @@ def penalised_example(rng: Generator, lead: str) -> Ask:
     lam = one_of(rng, 0.1, 0.2, 0.5)
     return Ask(
         f"{lead} For one feature x = {shown(x)}, the labels {shown(y)}, w = {shown(w)} and "
-        f"`lam` = {shown(lam)}",
+        f"`lam` = {shown(lam)}, it gives",
         np.array([w]),
         x[:, None],
         y,

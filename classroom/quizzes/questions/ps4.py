@@ -92,7 +92,7 @@ def precision_in_a_population(rng: Generator) -> Ask:
         return fpr, tpr
     """,
     {
-        "points-unsorted": ("np.unique(scores)[::-1]", "scores"),
+        "points-unsorted": ("np.unique(scores)[::-1]", "np.array(scores)"),
         "end-point-missing": ("np.append(np.inf, falling)", "np.array(falling)"),
         "wrong-totals": ("selected[:, y == k]", "(selected & (y == k))"),
         "axes-swapped": ("return fpr, tpr", "return tpr, fpr"),
@@ -102,8 +102,8 @@ def tracing_the_curve(rng: Generator) -> Ask:
     y, scores = labels(rng, 2, 2), different(rng, 1, 9, 4)
     return Ask(
         "This function should return the false and then the true positive rates along the whole "
-        f"ROC curve. For the labels {shown(y)} and the scores {shown(scores)}, as the false "
-        "positive rates",
+        f"ROC curve. For the labels {shown(y)} and the scores {shown(scores)}, its first "
+        "result is",
         y,
         scores,
         part=lambda curve: curve[0],

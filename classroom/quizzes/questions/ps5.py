@@ -106,18 +106,19 @@ def scaling_without_a_leak(rng: Generator) -> Ask:
     "kde_log_likelihood",
     """
     def kde_log_likelihood(train, val, width):
+        # z has a row for each validation point.
         z = (val[:, None] - train) / width
         heights = np.exp(-z**2 / 2)
-        bumps = heights / (width * np.sqrt(2 * np.pi))
-        densities = np.mean(bumps, axis=1)
+        bumps_of_area_1 = heights / (width * np.sqrt(2 * np.pi))
+        densities = np.mean(bumps_of_area_1, axis=1)
         return np.mean(np.log(densities))
     """,
     {
         "sets-swapped": ("(val[:, None] - train)", "(train[:, None] - val)"),
         "width-not-in-normaliser": ("(width * np.sqrt(2 * np.pi))", "np.sqrt(2 * np.pi)"),
         "root-two-pi-missing": ("(width * np.sqrt(2 * np.pi))", "width"),
-        "bumps-summed": ("np.mean(bumps, axis=1)", "np.sum(bumps, axis=1)"),
-        "divided-by-wrong-count": ("np.mean(bumps, axis=1)", "np.sum(bumps, axis=1) / len(val)"),
+        "bumps-summed": ("np.mean(bumps", "np.sum(bumps"),
+        "divided-by-wrong-count": ("np.mean(bumps_of_area_1", "np.sum(bumps_of_area_1 / len(val)"),
         "log-of-mean": ("np.mean(np.log(densities))", "np.log(np.mean(densities))"),
         "sum-for-mean": ("np.mean(np.log(densities))", "np.sum(np.log(densities))"),
     },
@@ -128,7 +129,7 @@ def scoring_a_kernel_width(rng: Generator) -> Ask:
     return Ask(
         "This function should put a Gaussian kernel on each training point, and return the mean "
         f"log density of the validation points. For `train` = {shown(train)}, "
-        f"`val` = {shown(val)} and `width` = {shown(width)}",
+        f"`val` = {shown(val)} and `width` = {shown(width)}, it gives",
         train,
         val,
         width,

@@ -123,7 +123,6 @@ def elastic_net_weight(rng: Generator) -> Ask | None:
         "lam-without-n": ("n * lam", "lam"),
         "lam-times-d": ("n * lam", "d * lam"),
         "lam-doubled": ("n * lam", "2 * n * lam"),
-        "penalty-subtracted": ("+ penalty", "- penalty"),
         "intercept-is-mean": ("y.mean() - X.mean(axis=0) @ w", "y.mean()"),
     },
 )
@@ -133,7 +132,7 @@ def solving_ridge(rng: Generator) -> Ask:
     return Ask(
         "This function should return the weights w and the intercept b that minimise "
         f"MSE + λ‖w‖². For one feature x = {shown(x)}, y = {shown(y)} and λ = {shown(lam)}, "
-        "as (w, b)",
+        "it gives (w, b) =",
         x[:, None],
         y,
         lam,

@@ -39,7 +39,7 @@ def test_demos_quizzes_and_checks_work(course, paper, page, tmp_path):  # noqa: 
         page.wait_for_timeout(2000)
         page.evaluate("Jupyter.notebook.execute_all_cells()")
         page.locator(".mlcourse-quiz").get_by_role("radio").first.click()
-        expect(page.locator(".mlcourse-reason")).not_to_be_empty()
+        expect(page.locator(".mlcourse-reason").first).not_to_be_empty()
         expect(page.locator(".output_error")).to_have_count(0)
         expect(page.get_by_text("Run the notebook to move").first).to_be_hidden(**use.PATIENCE)
         root = page.locator(".mlcourse-live", has_text="starting w₁")
