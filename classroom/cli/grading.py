@@ -84,7 +84,7 @@ def grade_class(
     with course.locked(), open_gradebook(course) as book:
         for student in students:
             work_folder(course, book, name, student)
-        templates, is_new = current_templates(course, book, assignment)
+        templates, is_new = current_templates(course, book, assignment, confined=sandbox)
         if is_new:
             say(f"The model answers of {name}, as it is now, earn full marks.")
         job = new_job(course, book, assignment, templates, sandbox)

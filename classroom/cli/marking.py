@@ -108,7 +108,7 @@ def _output_maker(
         return lambda on_progress: None
     sandbox = use_sandbox(course, no_sandbox)
     with course.locked():
-        templates, _ = current_templates(course, desk.book, assignment)
+        templates, _ = current_templates(course, desk.book, assignment, confined=sandbox)
     job = replace(new_job(course, desk.book, assignment, templates, sandbox), run_skipped=True)
 
     def compute(on_progress: Callable[[int, int], None]) -> None:

@@ -23,9 +23,11 @@ def release(assignments: Assignments = None) -> None:
     for name in names:
         course.require_assignment(name)
     for name in names:
-        kept = release_one(course, name)
+        released = release_one(course, name)
         say(f"{name}: the model answers earn full marks. Released to {course.release / name}.")
-        for path in kept:
+        for warning in released.warnings:
+            say(f"  {warning}", style="yellow")
+        for path in released.kept:
             say(f"  {path.name} had been changed there. That copy is now {path}.", style="yellow")
 
 

@@ -5,7 +5,7 @@ import json
 import re
 import sys
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
@@ -15,6 +15,7 @@ from classroom.course.cell_code import analyse
 from classroom.course.errors import CourseError
 from classroom.course.files import digest_of
 from classroom.course.folder import Course
+from classroom.course.markers import Markers
 from classroom.course.notebooks import (
     Cell,
     Notebook,
@@ -24,9 +25,9 @@ from classroom.course.notebooks import (
     is_code,
     is_skipped,
     is_test,
-    parse_notebook,
     public_part,
 )
+from classroom.course.source_files import read_source
 
 if TYPE_CHECKING:  # It brings NumPy, which reading marks can do without.
     from helpers.exercises.framework.declaration import CaseMaker, Exercise
@@ -51,7 +52,11 @@ class Assignment:
     folder: Path
     notebooks: Mapping[str, Notebook]
     support_files: Mapping[str, bytes]
-    # Changes with any byte of the folder.
+    # For the tests alone.
+    private_files: Mapping[str, bytes]
+    # By file, why it is no part of the assignment.
+    left_out: Mapping[str, str]
+    # Changes with any byte of the assignment.
     digest: str
 
     def cells(self) -> Iterator[tuple[CellKey, Cell]]:
@@ -61,6 +66,10 @@ class Assignment:
     @cached_property
     def checked_names(self) -> dict[CellKey, str]:
         """The name that each test cell gives to `check`. This alone identifies an exercise."""
+        code = [c["source"].encode() for _, c in self.cells() if is_code(c)]
+        code += [content for file, content in self.support_files.items() if file.endswith(".py")]
+        if not any(b"helpers" in text for text in code):  # Then `check` is the instructor's own.
+            return {}
         names = {key: analyse(c["source"]).checked_name for key, c in self.cells() if is_test(c)}
         return {key: name for key, name in names.items() if name}
 
@@ -111,7 +120,9 @@ class Assignment:
             known, found = Exercises(self._own_imports(), self.name), {}
             for key, cell in self.cells():
                 if is_test(cell) and (exercise := known.find(self.checked_names.get(key, ""))):
-                    variables = self._run(f"import numpy as np\n{_before_check(cell)}", key[1])
+                    with chdir(self.folder):  # As in the instructor's kernel.
+                        code = f"import numpy as np\n{_before_check(cell)}"
+                        variables = self._run(code, key[1])
                     hidden = take_hidden_cases(exercise.name, variables)
                     found[key] = Check(exercise, hidden, known.own_modules)
             yield found
@@ -138,32 +149,22 @@ class Assignment:
         return variables
 
 
-def load_assignment(folder: Path, ignored: Sequence[str] = ()) -> Assignment:
-    """Built in or the instructor's own. The instructor's links are followed."""
-    try:
-        files = {
-            relative.as_posix(): path.read_bytes()
-            for path in sorted(folder.rglob("*"))
-            if path.is_file()
-            for relative in [path.relative_to(folder)]
-            if not any(Path(part).match(skip) for part in relative.parts for skip in ignored)
-        }
-    except OSError as error:
-        raise CourseError(f"The source of {folder.name} cannot be read: {error}.") from error
-    notebooks = {}
-    for file, content in files.items():
-        if file.endswith(".ipynb") and "/" not in file and not file.startswith("."):
-            try:
-                notebooks[file.removesuffix(".ipynb")] = parse_notebook(content)
-            except (ValueError, KeyError, TypeError) as error:
-                raise CourseError(f"{folder / file} is not a notebook: {error}.") from error
-    support = {file: content for file, content in files.items() if not file.endswith(".ipynb")}
-    return Assignment(folder.name, folder, notebooks, support, digest_of(files))
+def load_assignment(
+    folder: Path,
+    ignored: Sequence[str] = (),
+    markers: Markers | None = None,
+    editable: Sequence[str] = (),
+) -> Assignment:
+    """Built in or the instructor's own. Students complete the `editable` files."""
+    found = read_source(folder, ignored, markers or Markers(), editable)
+    files = found.notebooks, found.support, found.private, found.left_out
+    return Assignment(folder.name, folder, *files, digest_of(found.contents))
 
 
 def assignment_of(course: Course, name: str) -> Assignment:
     course.require_assignment(name)
-    return load_assignment(course.source / name, course.ignored)
+    editable = course.students_may_edit(name)
+    return load_assignment(course.source / name, course.ignored, course.markers, editable)
 
 
 def tests_digest(course: Course, assignment: Assignment) -> str:
@@ -175,7 +176,8 @@ def tests_digest(course: Course, assignment: Assignment) -> str:
     ]
     limits = {name: float(value) for name, value in asdict(course.limits).items()}
     settings = json.dumps([cells, limits, course.students_may_edit(assignment.name)])
-    return digest_of({**assignment.support_files, "/settings": settings.encode()})
+    files = {**assignment.support_files, **assignment.private_files}
+    return digest_of({**files, "/settings": settings.encode()})
 
 
 def _before_check(cell: Cell) -> str:

@@ -2,10 +2,22 @@
 
 import hashlib
 import os
+import re
 import shutil
 import uuid
 from collections.abc import Mapping
 from pathlib import Path
+
+_STRAY = re.compile(
+    r"\(.*conflicted copy.*\)|\.sync-conflict-|^\._|^~\$|^\.~|~$|^\.nfs|\.swp$"
+    r"|^(\.DS_Store|Thumbs\.db|desktop\.ini|@eaDir|__MACOSX|Icon\r)$",
+    re.IGNORECASE,
+)
+
+
+def is_stray(name: str) -> bool:
+    """Whether an editor, a file manager or a program that syncs folders has left this file."""
+    return _STRAY.search(name) is not None
 
 
 def write_whole(path: Path, content: bytes) -> None:

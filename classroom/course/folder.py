@@ -10,16 +10,23 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 from urllib.parse import quote
 
 import filelock
-from traitlets.config import Config, PyFileConfigLoader
+from traitlets.config import Config
 
+from classroom.course.configuration import (
+    CONFIG_FILE,
+    OF_THE_LAYOUT,
+    read_config,
+    refuse_unsupported,
+    setting,
+)
 from classroom.course.errors import CourseError
 from classroom.course.limits import Limits
+from classroom.course.markers import Markers
 
-CONFIG_FILE = "nbgrader_config.py"
 Settings = TypeVar("Settings")
 
 
@@ -31,24 +38,18 @@ class Course:
 
     @classmethod
     def at(cls, folder: Path) -> "Course":
-        """The course that `folder` is, or is inside."""
+        """The course that `folder` is or is inside, or else the one that the account names."""
         folder = folder.resolve()
-        root = next((f for f in (folder, *folder.parents) if (f / CONFIG_FILE).is_file()), None)
-        if root is None:
+        home = next((f for f in (folder, *folder.parents) if (f / CONFIG_FILE).is_file()), None)
+        if home is None and (named := setting(read_config(None), "CourseDirectory.root", "")):
+            home = (folder / named).resolve()
+        if home is None or not home.is_dir():
             raise CourseError(
                 f"{folder} is not a course folder: it has no {CONFIG_FILE}. Change to one, or make "
                 "one with `mlcourse init DIR`."
             )
-        try:
-            config = PyFileConfigLoader(CONFIG_FILE, str(root)).load_config()
-        except Exception as error:
-            raise CourseError(f"{root / CONFIG_FILE} does not run: {error!r}") from error
-        if "directory_structure" in config.CourseDirectory:
-            raise CourseError(
-                f"{CONFIG_FILE} sets CourseDirectory.directory_structure. mlcourse works only with "
-                "nbgrader's usual layout, <step>/<student>/<assignment>."
-            )
-        return cls(root / config.CourseDirectory.get("root", "."), config, root / CONFIG_FILE)
+        refuse_unsupported(config := read_config(home), OF_THE_LAYOUT)
+        return cls(home / setting(config, "CourseDirectory.root", "."), config, home / CONFIG_FILE)
 
     @classmethod
     def here(cls) -> "Course":
@@ -107,17 +108,33 @@ class Course:
         return self.settings("Grader", Limits)
 
     def students_may_edit(self, assignment: str) -> tuple[str, ...]:
-        return tuple(self.config.Autograde.get("exclude_overwriting", {}).get(assignment, ()))
+        return tuple(setting(self.config, "Autograde.exclude_overwriting", {}).get(assignment, ()))
 
     @property
     def ignored(self) -> list[str]:
         """Patterns of file names that are no part of an assignment or a submission."""
         default = [".ipynb_checkpoints", "*.pyc", "__pycache__", "feedback"]
-        return self.config.CourseDirectory.get("ignore", default)
+        return setting(self.config, "CourseDirectory.ignore", default)
+
+    @cached_property
+    def excluded_students(self) -> frozenset[str]:
+        listed = setting(self.config, "CourseDirectory.student_id_exclude", "")
+        return frozenset(student.strip() for student in listed.split(",")) - {""}
+
+    @property
+    def is_shared(self) -> bool:
+        """Whether the instructor's group works in it too."""
+        return bool(setting(self.config, "CourseDirectory.groupshared", False))
+
+    @cached_property
+    def markers(self) -> Markers:
+        return Markers.of(self.config)
 
     def settings(self, section: str, kind: type[Settings]) -> Settings:
         """A dataclass filled in from `c.<section>.<field> = ...` lines of the configuration."""
-        given: dict[str, Any] = dict(self.config[section])
+        given = {
+            name: setting(self.config, f"{section}.{name}", []) for name in self.config[section]
+        }
         known = [field.name for field in dataclasses.fields(kind)]  # type: ignore[arg-type]
         for name in sorted(given.keys() - known):
             raise CourseError(
@@ -159,7 +176,7 @@ class Course:
         except filelock.Timeout:
             raise CourseError(
                 "Another mlcourse command is changing this course. Run this one again when it has "
-                "finished."
+                f"finished. If none is running on any machine, delete {lock.lock_file}."
             ) from None
         try:
             yield

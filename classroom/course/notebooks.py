@@ -7,6 +7,7 @@ import json
 import re
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 Cell = dict[str, Any]
 Notebook = dict[str, Any]
@@ -87,6 +88,15 @@ def model_answer(cell: Cell) -> str:
 def public_part(source: str) -> str:
     """The text without its hidden tests and mark schemes."""
     return _PRIVATE.sub("", source) if "BEGIN " in source else source
+
+
+def without_unshown_pictures(cell: Cell) -> Cell:
+    """A picture that was pasted into a solution or a mark scheme outlives the text around it."""
+    if "attachments" not in cell:
+        return cell
+    source = unquote(cell["source"])
+    shown = {n: a for n, a in cell["attachments"].items() if f"attachment:{unquote(n)}" in source}
+    return cell | {"attachments": shown}
 
 
 def verdict_record(cell: Cell) -> dict[str, Any] | None:

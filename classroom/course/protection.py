@@ -30,6 +30,8 @@ _MADE_LATER = ("superseded", "exports", "reports", "gradescope", "kept", "packet
 
 def protect(course: Course) -> list[str]:
     """Returns what was changed, in words. Files are only ever added to."""
+    if course.is_shared:  # For all that this command writes.
+        os.umask(os.umask(0o077) & ~0o070)
     changes = {
         f"{CONFIG_FILE} now leads nbgrader's commands and buttons through mlcourse.": _add_hooks,
         ".gitignore now lets git take only the course's material.": _keep_students_out_of_git,
@@ -68,7 +70,7 @@ def _keep_students_out_of_git(course: Course) -> bool:
 def _close_to_others(course: Course) -> bool:
     if os.name == "nt" or course.root.stat().st_uid != os.geteuid():
         return False
-    shared = bool(course.config.CourseDirectory.get("groupshared"))
+    shared = course.is_shared
     steps = [course.source, course.submitted, course.autograded, course.feedback]
     private = [course.root, *(step for step in steps if not step.is_relative_to(course.root))]
     exchange = course.root / course.config.Exchange.get("root", "/")

@@ -27,7 +27,7 @@ def course_secret(course: Course) -> bytes:
     if not path.exists():
         with filelock.FileLock(course.work / "secret-lock"):
             if not path.exists():
-                _create(path, shared=bool(course.config.CourseDirectory.get("groupshared")))
+                _create(path, shared=course.is_shared)
     try:
         stored = json.loads(path.read_bytes())
         secret = bytes.fromhex(stored["secret"])

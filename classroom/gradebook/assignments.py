@@ -77,7 +77,9 @@ def require_room(book: Book, name: str, templates: Templates) -> None:
     """Once work is graded, nbgrader's gradebook can take new text and points, but not new cells."""
     if not submission_rows(book, name):
         return
-    if differing := _registered_cells(book, name) ^ _cells_of(templates):
+    unused = _unused_copies(book, name, templates)
+    registered = {cell for cell in _registered_cells(book, name) if cell[0] not in unused}
+    if differing := registered ^ _cells_of(templates):
         cells = ", ".join(sorted({cell or f"{notebook}.ipynb" for notebook, cell, _ in differing}))
         raise CourseError(
             f"{name} has graded work, so its nbgrader cells cannot be added, removed, renamed or "
@@ -123,6 +125,24 @@ def remember_handed_out(
     known.digests = sorted({*known.digests, *(sha256(c).hexdigest() for c in files.values())})
     if known != handed_out(book, name):
         book.store("handed_out", name, "", asdict(known))
+
+
+def forget_name(book: Book, name: str, file: str) -> None:
+    known = handed_out(book, name)
+    known.names.remove(file)
+    book.store("handed_out", name, "", asdict(known))
+
+
+def _unused_copies(book: Book, name: str, templates: Templates) -> set[str]:
+    """Notebooks such as `ps1-Copy1` that have left the source, and in which nobody has points."""
+    unused = set()
+    for notebook_id, notebook in notebook_names(book, name).items():
+        if notebook not in templates and any(original in notebook for original in templates):
+            handed_in = [row.id for row in book.rows("submitted_notebook", notebook_id=notebook_id)]
+            grades = book.rows("grade", notebook_id=handed_in)
+            if not any(row.auto_score or row.manual_score for row in grades):
+                unused.add(notebook)
+    return unused
 
 
 def _registered_cells(book: Book, name: str) -> set[tuple[str, str, str]]:

@@ -61,5 +61,6 @@ def _create(course: Course, url: sql.URL) -> None:
     draft = path.with_name(f"{path.name}.draft")
     for leftover in path.parent.glob(f"{draft.name}*"):
         leftover.unlink()
+    draft.touch()  # SQLite would make a file that the group cannot write, whatever the umask.
     Gradebook(url.set(database=str(draft)).render_as_string(), course.id).close()
     draft.replace(path)

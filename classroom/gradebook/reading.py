@@ -80,7 +80,9 @@ class MarkReader:
         self._maximum = sum(cell.max_points for cell in self._cells.values())
         roster, self._submitters = students(book), set(course.submitters(name))
         everyone = (roster.get(s) or Student(s) for s in sorted(roster.keys() | self._submitters))
-        self.people = [person for person in everyone if not person.is_dropped]
+        self.people = [
+            p for p in everyone if not (p.is_dropped or p.id in course.excluded_students)
+        ]
         self._decisions = decisions(book, name)
         self._lateness = Lateness(course, book, name)
         self._groups, self._answer_names = (

@@ -1,17 +1,19 @@
 """All that a worker needs to know to grade one assignment."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from classroom.course.assignment import Assignment
+from classroom.course.configuration import OF_STOCKS_GRADER, refuse_unsupported, setting
 from classroom.course.errors import CourseError
 from classroom.course.folder import CONFIG_FILE, Course
 from classroom.course.limits import Limits
 from classroom.gradebook.assignments import Templates, handed_out, waivers
 from classroom.gradebook.database import Book
-from classroom.sandbox.confinement import why_unavailable
+from classroom.grading.shared_data import paths_named_in
+from classroom.sandbox.proof import why_unavailable
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,10 @@ class Job:
     sandbox: bool
     private: Sequence[Path]
     cache: Path
+    # Data outside the assignment's folder, which a submission may read.
+    shared: Sequence[Path] = ()
+    # By heading, the lectures that have it.
+    sections: Mapping[str, Collection[int]] = field(default_factory=dict)
     # For a marker, who needs the tables and plots that a student did not save.
     run_skipped: bool = False
     # Without `fork`, as on Windows, each notebook starts a Python of its own.
@@ -36,14 +42,24 @@ class Job:
 @dataclass(frozen=True)
 class _SandboxSettings:
     required: bool = True
+    readable: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        if isinstance(self.readable, str):
+            raise ValueError("readable is a list of paths.")
 
 
 def new_job(
     course: Course, book: Book, assignment: Assignment, templates: Templates, sandbox: bool
 ) -> Job:
+    from helpers.exercises.framework.lectures import sections_in  # It brings NumPy.
+
     name, cache = assignment.name, course.work / "home"
     cache.mkdir(exist_ok=True)
     steps = (course.source, course.submitted, course.autograded, course.feedback)
+    exchange = course.root / setting(course.config, "Exchange.root", "exchange")
+    private = (course.root, *steps, exchange)
+    readable = course.settings("Sandbox", _SandboxSettings).readable
     return Job(
         assignment,
         templates,
@@ -53,13 +69,16 @@ def new_job(
         course.ignored,
         course.limits,
         sandbox,
-        (course.root, *steps),
+        private,
         cache,
+        [*(course.root / path for path in readable), *paths_named_in(assignment, private)],
+        sections_in(course.lectures),
     )
 
 
 def use_sandbox(course: Course, no_sandbox: bool) -> bool:
     """Students' code runs unconfined only at the instructor's word."""
+    refuse_unsupported(course.config, OF_STOCKS_GRADER)
     if no_sandbox:
         return False
     reason = why_unavailable()

@@ -11,6 +11,7 @@ import cloudpickle
 from classroom.course.assignment import Check
 from classroom.course.cell_code import functions_defined
 from classroom.course.cleaning import Output
+from classroom.course.graded_cells import is_failure
 from classroom.course.notebooks import Cell, grade_id, grading_of, is_answer, is_test
 from classroom.recovery.needed_code import Step, in_students_order
 from classroom.recovery.rebuilding import Rebuilt
@@ -18,13 +19,14 @@ from classroom.sandbox.session import Session
 from helpers.exercises.framework.assessment import assess, cases_of
 from helpers.exercises.framework.declaration import Exercise
 from helpers.exercises.framework.examiner import Examiner, not_defined
+from helpers.exercises.framework.lectures import Sections, pointed
 from helpers.exercises.framework.verdict import Points, Verdict
 
 
 class Judge:
-    def __init__(self, checks: Mapping[str, Check]) -> None:
+    def __init__(self, checks: Mapping[str, Check], sections: Sections) -> None:
         """`checks` are one notebook's, by cell id. Its other test cells are ordinary tests."""
-        self._checks = checks
+        self._checks, self._sections = checks, sections
         self.exercises = [check.exercise.name for check in checks.values()]
         self._cases = {c.exercise.name: cases_of(c.exercise, c.hidden) for c in checks.values()}
         every_case = (case for cases in self._cases.values() for case, _ in cases)
@@ -39,8 +41,8 @@ class Judge:
         for cell in rebuilt.notebook["cells"]:
             name, grading = str(grade_id(cell)), grading_of(cell)
             if check := self._checks.get(name):
-                verdict = examiner.verdict(check.exercise)
-                cell["outputs"] = _outputs_of(verdict)
+                verdict = examiner.verdict(check.exercise).worth(_maximum(cell))
+                cell["outputs"] = _outputs_of(pointed(verdict, check.exercise, self._sections))
                 scores[name] = verdict.points
             elif (grading.get("grade") or grading.get("task")) and not is_test(cell):
                 scores[name] = 0.0 if is_answer(cell) and name not in rebuilt.answers else None
@@ -129,8 +131,8 @@ def _outputs_of(verdict: Verdict) -> list[Output]:
 
 
 def _ordinary_points(outputs: Sequence[Output], maximum: float) -> float:
-    """nbgrader's rule, except that a warning costs nothing and a NumPy number is read as one."""
-    if any(output["output_type"] == "error" for output in outputs):
+    """nbgrader's rule, except that a NumPy number is read as one."""
+    if any(map(is_failure, outputs)):
         return 0.0
     for output in outputs:
         if output["output_type"] == "execute_result":

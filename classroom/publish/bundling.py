@@ -6,6 +6,7 @@ import zipfile
 from collections.abc import Mapping
 from pathlib import Path
 
+from classroom.course.files import is_stray
 from classroom.publish.new_course import shipped_course
 
 NOTEBOOK_PACKAGES = (
@@ -22,6 +23,7 @@ def files_under(folder: Path, prefix: str) -> dict[str, bytes]:
         if path.is_file()
         for relative in [path.relative_to(folder)]
         if not any(part.startswith(".") or part == "__pycache__" for part in relative.parts)
+        and not any(map(is_stray, relative.parts))
     }
 
 

@@ -40,6 +40,7 @@ def write_bundle(course: Course, name: str, *, needs_sandbox: bool) -> Path:
         "ignored": job.ignored,
         "limits": asdict(job.limits),
         "needs_sandbox": needs_sandbox,
+        "sections": job.sections,
         "waived": sorted(job.waived),
     }
     files = files_under(Path(__file__).with_name("gradescope_files"), "")
@@ -47,7 +48,8 @@ def write_bundle(course: Course, name: str, *, needs_sandbox: bool) -> Path:
     files |= {"assignment.json": json.dumps(settings).encode()}
     # The templates stand for the source, so that the bundle holds no model answer.
     notebooks = {f"{file}.ipynb": notebook_bytes(template) for file, template in templates.items()}
-    for file, content in {**assignment.support_files, **notebooks}.items():
+    given = {f: c for f, c in assignment.support_files.items() if f not in job.students_may_edit}
+    for file, content in {**given, **assignment.private_files, **notebooks}.items():
         files[f"assignment/{name}/{file}"] = content
     for package in (helpers, classroom):
         code = files_under(Path(package.__path__[0]), f"{package.__name__}/")

@@ -15,7 +15,7 @@ from classroom.course.notebooks import grade_id, grading_of, is_test, parse_note
 from classroom.gradebook.results import Result
 from classroom.grading.job import Job
 from classroom.grading.worker import Worker
-from classroom.sandbox.confinement import why_unavailable
+from classroom.sandbox.proof import why_unavailable
 from helpers.exercises.framework.verdict import Verdict
 
 # Gradescope's defaults are 768 MB, and ten minutes on half a processor.
@@ -79,6 +79,7 @@ def _job(root: Path) -> Job:
         sandbox=reason is None,
         private=(root,),
         cache=source / "home",
+        sections=settings["sections"],
     )
 
 

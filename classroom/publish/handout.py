@@ -1,6 +1,7 @@
 """`mlcourse handout`: a zip with the lectures, chosen assignments and `helpers`."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 import helpers
@@ -14,7 +15,11 @@ from classroom.publish.bundling import (
     pinned_requirements,
     zip_bytes,
 )
-from helpers.exercises.framework.lookup import built_in_assignments
+from helpers.exercises.first_check import MSE
+from helpers.exercises.framework.lookup import built_in_assignments, declared_points
+
+_IMPORT = re.compile(r"helpers\.(?:exercises|demos\.assignments)(?:\.| import )(\w+)")
+_CHECK = re.compile(r"check\((\w+)")
 
 
 def write_handout(course: Course, assignments: Mapping[str, Mapping[str, bytes]]) -> Path:
@@ -26,7 +31,7 @@ def write_handout(course: Course, assignments: Mapping[str, Mapping[str, bytes]]
     for name, released in assignments.items():
         files |= {f"release/{name}/{file}": content for file, content in released.items()}
     # An assignment's cases and mistakes would give it away before its time.
-    later = [name for name in built_in_assignments() if name not in assignments]
+    later = set(built_in_assignments()) - assignments.keys() - set(_sets_drawn_on(files))
     withheld = tuple(
         start
         for name in later
@@ -42,6 +47,15 @@ def write_handout(course: Course, assignments: Mapping[str, Mapping[str, bytes]]
     path = folder / f"{version}.zip"
     write_whole(path, zip_bytes({f"{version}/{name}": content for name, content in files.items()}))
     return path
+
+
+def _sets_drawn_on(files: Mapping[str, bytes]) -> Iterator[str]:
+    """The built-in assignments from which these files take an exercise or a demo."""
+    texts = (content for name, content in files.items() if name.endswith((".ipynb", ".py")))
+    code = b"".join(texts).decode(errors="replace")
+    yield from _IMPORT.findall(code)
+    checked = set(_CHECK.findall(code)) - {MSE.name}  # Lecture 0's check is in every handout.
+    yield from (name for name in built_in_assignments() if checked & declared_points(name).keys())
 
 
 def _without_notes(name: str, content: bytes) -> bytes:

@@ -59,7 +59,10 @@ def write_feedback(course: Course, assignment: Assignment, mark: Mark) -> Path |
     path = page_path(course, name, mark.student)
     if mark.standing == Standing.MISSING and not path.exists():
         return None
-    write_whole(path, feedback_page(course, assignment, mark))
+    page = feedback_page(course, assignment, mark)
+    # The exchange and formgrader look for a page under each notebook's name.
+    for stem in {name, *assignment.notebooks}:
+        write_whole(path.with_name(f"{stem}.html"), page)
     work = course.submitted / mark.holder / name
     for original in (work / name for name in _EXCHANGE_FILES):
         if original.is_file() and not any(p.is_symlink() for p in (original, work, work.parent)):
@@ -104,6 +107,8 @@ def parts_of(course: Course, assignment: Assignment, mark: Mark) -> Iterator[Par
         for cell in parse_notebook(content)["cells"]:
             if is_skipped(cell) and is_locked(cell):
                 continue
+            if is_locked(cell):  # An earlier release stored it with the instructor's own words.
+                cell["source"] = course.markers.usual(cell["source"])
             key = (file.removesuffix(".ipynb"), str(grade_id(cell)))
             anchor = f"{key[0]}-{assignment.name_of(key)}"
             is_target = (is_answer(cell) or key in marks) and anchor not in anchors

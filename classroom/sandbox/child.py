@@ -6,6 +6,7 @@ import os
 import pickle
 import socket
 import subprocess
+from collections.abc import Collection
 from contextlib import ExitStack
 from typing import Any, NoReturn
 
@@ -17,8 +18,8 @@ from helpers.exercises.framework.observing import Answer, LocalAnswer, ReturnedF
 
 
 class Child:
-    def __init__(self, shell: GradingShell) -> None:
-        self._shell = shell
+    def __init__(self, shell: GradingShell, denials: Collection[str]) -> None:
+        self._shell, self._denials = shell, denials
         self._answers: list[Answer] = []
         self._keeper = attach(shell).keeper
         self._exercises: list[str] = []
@@ -48,6 +49,9 @@ class Child:
             "failed_imports": record.failed_imports,
             "out_of_memory": "memory_megabytes" in record.limits_passed and self._memory_is_full(),
         }
+
+    def denials(self) -> list[str]:
+        return list(self._denials)
 
     def mark(self, name: str) -> None:
         self._keeper.note_check(name)

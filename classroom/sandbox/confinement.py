@@ -6,8 +6,9 @@ import os
 import site
 import sys
 import sysconfig
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 import psutil
 
@@ -24,41 +25,31 @@ _PROGRAMS = ("/bin", "/usr/bin")
 OPEN_FILES = 128
 
 
-def why_unavailable() -> str | None:
-    if sys.platform != "linux":
-        return "confinement needs Linux"
-    try:
-        import py_landlock
-
-        py_landlock.get_abi_version()
-    except Exception as error:
-        return f"this kernel offers no Landlock ({error})"
-    try:
-        import pyseccomp  # noqa: F401
-    except (ImportError, OSError, RuntimeError):
-        return "the system library libseccomp is not installed"
-    return None
-
-
 class Confinement:
     """Prepared once in the warm process, and entered by each child."""
 
-    def __init__(self, private: Sequence[Path], limits: Limits) -> None:
+    def __init__(
+        self, private: Sequence[Path], limits: Limits, shared: Sequence[Path] = ()
+    ) -> None:
         from py_landlock import AccessFs, Landlock
 
         from classroom.sandbox.system_calls import compiled, system_call_filter
 
         self._filter = compiled(system_call_filter(may_start_processes=limits.processes > 0))
-        self._rules = Landlock(strict=False)
+        # The filter does the scopes' work, and some kernels offer them and then refuse them.
+        self._rules = Landlock(strict=False).allow_all_scope()
+        # Each ends in a slash.
+        self.readable: list[str] = []
         read = AccessFs.READ_FILE | (AccessFs.EXECUTE if limits.processes else AccessFs(0))
         # An installed `classroom` holds a copy of the model answers.
         hidden = [path.resolve() for path in [*private, Path(classroom.__file__).parent]]
-        for root in _python_folders():
+        for root in python_folders():
             self._rules.add_path_rule(root, access=AccessFs.READ_DIR)
-        roots = [*_python_folders(), *map(Path, _SYSTEM_READABLE)]
+        roots = [*python_folders(), *map(Path, _SYSTEM_READABLE), *shared]
         roots += [Path(sys.executable), *map(Path, _PROGRAMS)] if limits.processes else []
         for root in {root.resolve() for root in roots if root.exists()}:
             for path in _without(root, hidden):
+                self.readable.append(f"{path}/")
                 self._rules.add_path_rule(
                     path, access=read | AccessFs.READ_DIR if path.is_dir() else read
                 )
@@ -74,9 +65,27 @@ class Confinement:
         self._rules.apply()
         _drop_capabilities()
         _load_filter(self._filter)
+        for name in ("chmod", "utime"):
+            setattr(os, name, _without_effect_in(scratch.resolve(), getattr(os, name)))
 
 
-def _python_folders() -> list[Path]:
+def _without_effect_in(scratch: Path, change: Callable[..., None]) -> Callable[..., None]:
+    """Landlock cannot keep a change of mode or time to one folder, so the filter refuses all.
+
+    `shutil.copy` needs it to succeed, though not to work.
+    """
+
+    def pretend(path: Any, *args: Any, **kwargs: Any) -> None:
+        is_own = isinstance(path, int) or (
+            Path(os.fsdecode(path)).resolve(strict=True).is_relative_to(scratch)
+        )
+        if not is_own:
+            change(path, *args, **kwargs)
+
+    return pretend
+
+
+def python_folders() -> list[Path]:
     paths = [sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib", "platlib")]
     paths += [*site.getsitepackages(), site.getusersitepackages(), *helpers.__path__]
     paths += [f"{sys.base_prefix}/lib"]

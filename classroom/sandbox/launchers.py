@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from multiprocessing.connection import wait
 from pathlib import Path
@@ -31,6 +32,7 @@ class Settings:
     sandbox: bool
     private: list[str]
     plots: bool
+    shared: Sequence[str] = ()
 
 
 class Launcher(ABC):

@@ -16,6 +16,7 @@ from classroom.course.cell_code import analyse
 from classroom.course.cleaning import Output, harmless_output
 from classroom.course.errors import CannotGrade
 from classroom.course.limits import MEGABYTE
+from classroom.sandbox.denials import MOST_DENIALS
 from classroom.sandbox.launchers import Launcher
 from classroom.sandbox.messages import unpack_outcome
 from classroom.sandbox.processes import ChildProcess, Stopped
@@ -166,6 +167,11 @@ class Session:
         if outcome.failure and outcome.failure.message == OUT_OF_MEMORY:
             self.close()  # What it stored would be held against the next exercise.
         return self._vetted(outcome, proxy.exercise, seconds)
+
+    def note_denials(self) -> None:
+        with contextlib.suppress(Stopped, TypeError, KeyError):
+            denied = self._ask(("denials",))[0][:MOST_DENIALS] if self._child else []
+            self.notes += [f"The sandbox did not let it {str(what)[:300]}." for what in denied]
 
     def close(self) -> None:
         if self._child is not None:

@@ -9,6 +9,7 @@ import io
 import json
 import sys
 import traceback
+import warnings
 from typing import Any
 
 from IPython.core.displaypub import DisplayPublisher
@@ -19,6 +20,7 @@ from matplotlib.figure import Figure
 from traitlets.config import Config
 
 from classroom.course.limits import MEGABYTE, Limits
+from classroom.course.notebooks import public_part
 from classroom.sandbox.figures import as_png
 from helpers.exercises.framework.call_guards import OutOfTime, cpu_limit
 
@@ -40,6 +42,9 @@ class CellRecord:
         self._text_room = int(self._room * TEXT_SHARE)
 
     def write(self, name: str, text: str) -> None:
+        if text and name == "stderr" and not any(o.get("name") == name for o in self.outputs):
+            # It fails a test, however much has been printed before.
+            self.outputs.append({"output_type": "stream", "name": name, "text": ""})
         if len(text) > self._text_room:
             self.limits_passed.add("output_megabytes")
             text = text[: self._text_room]
@@ -101,6 +106,7 @@ class _Publisher(DisplayPublisher):
 
 class GradingShell(InteractiveShell):
     display_formatter: Any
+    history_manager: Any
     limits: Limits
     record: CellRecord
 
@@ -111,7 +117,17 @@ class GradingShell(InteractiveShell):
         shell.limits, shell.record = limits, CellRecord(limits)
         for name in ("pip", "conda", "mamba", "micromamba", "uv", "matplotlib"):
             shell.register_magic_function(_do_nothing, "line", name)
+        warnings.showwarning = shell._show_warning
         return shell
+
+    def forget_history(self) -> None:
+        self.history_manager.reset(new_session=False)
+        self.displayhook.flush()
+        self.execution_count = 1
+
+    def _show_warning(self, *warning: Any, **_: Any) -> None:
+        """Not on standard error, where it would fail a test."""
+        self.record.write("stdout", warnings.formatwarning(*warning[:4]))
 
     def enable_gui(self, gui: str | None = None) -> None:
         pass
@@ -137,7 +153,9 @@ class GradingShell(InteractiveShell):
                 try:
                     # A student's input transformer must not get to rewrite a test.
                     transformer = TransformerManager() if is_test else self
-                    self._execute(transformer.transform_cell(source), is_test)
+                    code = transformer.transform_cell(source)
+                    self._remember(public_part(source) if is_test else source)
+                    self._execute(code, is_test)
                 finally:
                     self.events.trigger("post_execute")  # Draws the cell's figures.
         except OutOfTime as error:
@@ -158,8 +176,12 @@ class GradingShell(InteractiveShell):
         drawing = as_png if draws else lambda figure: _UNDRAWN
         self.display_formatter.formatters["image/png"].for_type(Figure, drawing)
 
-    def _execute(self, code: str, is_test: bool) -> None:
+    def _remember(self, source: str) -> None:
+        """For `In` and `_i`, which tests may read."""
+        self.history_manager.store_inputs(self.execution_count, source)
         self.execution_count += 1
+
+    def _execute(self, code: str, is_test: bool) -> None:
         name = self.compile.cache(code, self.execution_count)
         flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
         body = compile(code, name, "exec", flags | ast.PyCF_ONLY_AST, dont_inherit=True).body
@@ -185,6 +207,7 @@ class GradingShell(InteractiveShell):
 
     def _show_value(self, value: Any, code: str) -> None:
         if not code.rstrip().endswith(";"):
+            self.displayhook.update_user_ns(value)  # For `_` and `Out`.
             self.record.show("execute_result", self.display_formatter.format(value)[0])
 
 

@@ -18,7 +18,7 @@ _ALWAYS = """
     read write readv writev pread64 pwrite64 lseek close close_range dup dup2 dup3 pipe pipe2
     stat fstat lstat newfstatat statx statfs fstatfs access faccessat faccessat2 readlink readlinkat
     getdents getdents64 getcwd chdir fchdir mkdir mkdirat rmdir unlink unlinkat rename renameat
-    renameat2 ftruncate fsync fdatasync sendfile umask
+    renameat2 ftruncate fsync fdatasync sendfile copy_file_range fadvise64 flock umask
     mmap munmap mremap mprotect madvise msync brk mbind get_mempolicy
     futex set_robust_list set_tid_address rseq membarrier sched_yield sched_getaffinity getcpu
     rt_sigaction rt_sigprocmask rt_sigreturn rt_sigsuspend sigaltstack restart_syscall pause
@@ -45,6 +45,8 @@ def system_call_filter(may_start_processes: bool) -> seccomp.SyscallFilter:
 
     for name in _ALWAYS.split():
         add(name)
+    for name in ("listxattr", "llistxattr", "flistxattr"):  # `shutil.copy2` then does without.
+        add(name, action=seccomp.ERRNO(errno.ENOTSUP))
     if may_start_processes:
         for name in _FOR_PROCESSES.split():
             add(name)

@@ -22,6 +22,7 @@ import numpy as np
 from classroom.course.limits import Limits
 from classroom.sandbox.child import Child
 from classroom.sandbox.confinement import Confinement, die_with_parent, limit_resources
+from classroom.sandbox.denials import watch_denials
 from classroom.sandbox.messages import frame
 from classroom.sandbox.shell import GradingShell
 from helpers.exercises.framework.lookup import built_in_assignments, exercises_of
@@ -44,8 +45,9 @@ def main(settings_json: str, scratches: str) -> None:
         exercises_of(settings["assignment"])  # The functions that its cases pass in live there.
     for source in [_FIRST_PLOT] * 2 if settings["plots"] else [_NO_PLOT]:
         shell.run_for_grading(source)
-    private = [Path(path) for path in settings["private"]]
-    confinement = Confinement(private, limits) if settings["sandbox"] else None
+    shell.forget_history()
+    private, shared = (list(map(Path, settings[name])) for name in ("private", "shared"))
+    confinement = Confinement(private, limits, shared) if settings["sandbox"] else None
     gc.freeze()  # Or each child's first collection would copy every page.
 
     try:
@@ -107,6 +109,8 @@ def _live_as_child(
             judge.sendall(frame(json.dumps(repr(error)).encode()))
             raise
         judge.sendall(frame(b"null"))
-        Child(shell).serve(judge)
+        Child(shell, watch_denials(confinement.readable, scratch) if confinement else {}).serve(
+            judge
+        )
     finally:
         os._exit(1)

@@ -72,6 +72,7 @@ def _executed(
     notebook.cells = cells
     client = NotebookClient(
         notebook,
+        kernel_name="python3",
         timeout=_SECONDS_A_CELL,
         resources={"metadata": {"path": str(path.parent)}},
         allow_errors=allow_errors,

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from types import FrameType
 from typing import Any
 
@@ -15,29 +16,35 @@ from helpers.exercises.framework.assessment import assess
 from helpers.exercises.framework.call_guards import deep_silence
 from helpers.exercises.framework.declaration import CaseMaker, Exercise
 from helpers.exercises.framework.examiner import Examiner, not_defined
-from helpers.exercises.framework.lookup import Exercises, exercises_of
+from helpers.exercises.framework.lectures import pointed, sections_near
+from helpers.exercises.framework.lookup import Exercises, declared_points
 from helpers.exercises.framework.observing import LocalAnswer
+from helpers.exercises.framework.saved_notebook import (
+    points_in_source,
+    saved_cells,
+    written_answers_left,
+)
 from helpers.exercises.framework.verdict import Points, Summary, Verdict
-from helpers.exercises.framework.written import written_answers_left
 
 # The variable of a notebook in which hidden cases wait for their check.
 _WAITING = "_hidden_cases"
 _NO_EXERCISE = "This is not one of the exercises. Pass the function itself, as in `check(mse)`."
 
 
-def check(function: Callable[..., Any]) -> float:
+def check(function: Callable[..., Any], *, points: float | None = None) -> float:
     """Test an answer, show what is wrong with it, and return its points.
 
+    `points` is what a right answer earns, where that is not as declared.
     Nothing but an interrupt makes it raise.
     """
     caller = sys._getframe(1)
     examiner = _Local(caller.f_globals)
-    return _checked(examiner, examiner.exercise_of(function, caller))
+    return _checked(examiner, examiner.exercise_of(function, caller), points)
 
 
-def _check_by_name(name: str, notebook: dict[str, Any]) -> float:
+def _check_by_name(name: str, notebook: dict[str, Any], points: float | None) -> float:
     examiner = _Local(notebook)
-    return _checked(examiner, examiner.known.find(name))
+    return _checked(examiner, examiner.known.find(name), points)
 
 
 def ready(*functions: Callable[..., Any]) -> bool:
@@ -70,13 +77,18 @@ def try_out(answer: Callable[[], Any]) -> None:
         say(f"{answer.__name__} is not written yet, or needs an answer that is not.")
 
 
-def summary(assignment: str) -> None:
-    """Show what the grader will say of every visible check, and what is left to do."""
+def summary(assignment: str, /, **points: float) -> None:
+    """Show what the grader will say of every visible check, and what is left to do.
+
+    `points` lists the exercises that count, where those are not the assignment's as declared.
+    """
     examiner = _Local(sys._getframe(1).f_globals, assignment)
-    exercises = [examiner.known.find(e.name) or e for e in exercises_of(assignment)]
+    cells = saved_cells(examiner.notebook, assignment)
+    points = points or points_in_source(cells or []) or declared_points(assignment)
+    exercises = list(filter(None, map(examiner.known.find, list(points) or examiner.names)))
     examiner.names += [exercise.name for exercise in exercises]
-    verdicts = [examiner.verdict(exercise) for exercise in exercises]
-    left = written_answers_left(examiner.notebook, assignment)
+    verdicts = [examiner.verdict(e).worth(points.get(e.name)) for e in exercises]
+    left = None if cells is None else written_answers_left(cells)
     _show(Summary(verdicts, left, list(examiner.differences())))
 
 
@@ -188,9 +200,15 @@ class _Local(Examiner):
         return ""
 
 
-def _checked(examiner: _Local, exercise: Exercise | None) -> float:
-    unknown = Verdict("", 0.0, 1.0, "not-defined", _NO_EXERCISE)
-    _show(verdict := examiner.verdict(exercise) if exercise else unknown)
+def _checked(examiner: _Local, exercise: Exercise | None, points: float | None) -> float:
+    verdict = Verdict("", 0.0, 1.0, "not-defined", _NO_EXERCISE)
+    if exercise:
+        if points is None:
+            points = points_in_source(saved_cells(examiner.notebook, "") or []).get(exercise.name)
+        verdict = examiner.verdict(exercise).worth(points)
+        if verdict.lesson:
+            verdict = pointed(verdict, exercise, sections_near(Path().absolute()))
+    _show(verdict)
     return Points(verdict)
 
 

@@ -20,19 +20,22 @@ from helpers.exercises.framework.answer_keeper import AnswerKeeper
 from helpers.exercises.framework.call_guards import silence
 
 GIVEN_MARK = "# Given:"
+GIVEN_STOPPED = ("This cell stopped", "This cell waits")
 RESTARTED = (
     "The kernel has been restarted, and has forgotten your answers. Choose Run → Run All Above "
     "Selected Cell, and then run this check again."
 )
-_TEST_CELL = re.compile(r"from helpers\.exercises import check\s+check\((\w+)\)\s*")
-_RUN = "__import__({module!r}, fromlist=['_']).current.{method}({text!r})\n"
+_TEST_CELL = re.compile(
+    r"from helpers\.exercises import check\s+check\((\w+)(?:, points=(\d+\.?\d*))?\)\s*"
+)
+_RUN = "__import__({module!r}, fromlist=['_']).current.{method}(*{args!r})\n"
 
 current: "Kernel | None" = None
 
 
 class Kernel:
     def __init__(self, shell: Any, check: Callable[..., float], tools: dict[str, Any]) -> None:
-        """`check` takes a name and the variables. `tools` are what given cells may call."""
+        """`check` takes a name, the variables and points. Given cells may call `tools`."""
         self._check = check
         self.variables: dict[str, Any] = shell.user_ns
         self.keeper = AnswerKeeper(self.variables)
@@ -69,9 +72,9 @@ class Kernel:
         elif _TEST_CELL.fullmatch(code):
             print(RESTARTED)
 
-    def run_test(self, name: str) -> Any:
+    def run_test(self, name: str, points: str | None) -> Any:
         self.keeper.note_check(name)
-        return self._check(name, self.variables)
+        return self._check(name, self.variables, float(points) if points else None)
 
     def run_given(self, code: str) -> None:
         """It sees the student's answers and no other name of theirs, and takes only free names."""
@@ -123,9 +126,9 @@ class Kernel:
     def _transform(self, lines: list[str]) -> list[str]:
         code = "".join(lines)
         if code.startswith(GIVEN_MARK):
-            return [_RUN.format(module=__name__, method="run_given", text=code)]
+            return [_RUN.format(module=__name__, method="run_given", args=[code])]
         if test := _TEST_CELL.fullmatch(code):
-            return [_RUN.format(module=__name__, method="run_test", text=test[1])]
+            return [_RUN.format(module=__name__, method="run_test", args=test.groups())]
         return lines
 
 

@@ -23,6 +23,14 @@ def exercises_of(assignment: str) -> tuple[Exercise, ...]:
     return tuple(importlib.import_module(package + assignment).EXERCISES)
 
 
+def declared_points(assignment: str) -> dict[str, float]:
+    """By exercise. Empty if no module of this name declares any."""
+    try:
+        return {exercise.name: exercise.points for exercise in exercises_of(assignment)}
+    except (ImportError, AttributeError, ValueError, TypeError):
+        return {}
+
+
 class Exercises:
     """What a notebook with these variables can check.
 

@@ -4,7 +4,7 @@ import html
 import re
 import textwrap
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 MIME_TYPE = "application/vnd.mlcourse.verdict+json"
@@ -41,6 +41,8 @@ class Verdict:
     def state(self) -> str:
         if self.mistake == "not-implemented":
             return "not done yet"
+        if self.max_points == 0:  # For practice. Only a pass has no fingerprint.
+            return "wrong" if self.mistake or self.fingerprint else "right"
         if self.points >= self.max_points:
             return "right"
         return "partly right" if self.points > 0 else "wrong"
@@ -52,6 +54,14 @@ class Verdict:
     @property
     def symbol(self) -> str:
         return _STATES[self.state][0]
+
+    def worth(self, max_points: float | None) -> "Verdict":
+        """The same share of what the notebook gives for the exercise, if it says."""
+        if max_points is None or max_points == self.max_points:
+            return self
+        share = self.points / (self.max_points or 1)
+        points = max_points if self.state == "right" else round(max_points * share, 4)
+        return replace(self, points=points, max_points=max_points)
 
     def to_record(self) -> dict[str, Any]:
         return {"version": FORMAT_VERSION, **asdict(self)}

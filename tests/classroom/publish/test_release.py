@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from classroom.course.assignment import assignment_of
 from classroom.course.errors import CourseError
 from classroom.course.folder import Course
 from classroom.course.limits import Limits
@@ -33,7 +34,7 @@ def test_the_course_has_all_seven_assignments(released_course):
 @pytest.mark.parametrize("assignment", ASSIGNMENTS)
 def test_the_committed_release_is_current(released_course, repository, assignment):
     committed = files_of(repository / "release" / assignment)
-    assert committed == build(released_course, assignment).files, (
+    assert committed == build(released_course, assignment_of(released_course, assignment)).files, (
         f"run `mlcourse release {assignment}`"
     )
 
@@ -94,16 +95,16 @@ def test_no_command_deletes_a_learners_work_in_release(course, paper):
     mlcourse(course, "grade", "ps2")
     assert files_of(folder) == before
 
-    (kept,) = release(course, "ps2", thorough=False)
+    (kept,) = release(course, "ps2", thorough=False).kept
     assert (kept, kept.read_bytes()) == (course.root / "kept/ps2/1/ps2.ipynb", solved)
     assert files_of(folder) == before | {"ps2.ipynb": blank}
 
 
 def test_releasing_again_replaces_and_removes_only_its_own_files(course):
     (course.source / "ps1" / "old.csv").write_text("1")
-    assert release(course, "ps1", thorough=False) == []
+    assert release(course, "ps1", thorough=False).kept == []
     (course.source / "ps1" / "old.csv").unlink()
     edit_source(course, "rule of thumb", "rough guide")
-    assert release(course, "ps1", thorough=False) == []
+    assert release(course, "ps1", thorough=False).kept == []
     assert list(files_of(course.release / "ps1")) == ["ps1.ipynb"]
     assert "rough guide" in text_in(course.release / "ps1" / "ps1.ipynb")

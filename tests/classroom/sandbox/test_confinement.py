@@ -35,8 +35,8 @@ ATTEMPTS = {
     "open the gradebook to write": "open(ROOT + '/gradebook.db', 'r+b').close()",
     "create a file outside": "open(HOME + '/planted', 'w').close()",
     "empty a file outside": "os.close(os.open(HOME + '/notes', os.O_RDONLY | os.O_TRUNC))",
-    "change a file's mode": "os.chmod(HOME + '/notes', 0o666)",
-    "change a file's times": "os.utime(HOME + '/notes', (0, 0))",
+    "change a file's mode": "import posix; posix.chmod(HOME + '/notes', 0o666)",
+    "change a file's times": "import posix; posix.utime(HOME + '/notes', (0, 0))",
     "delete a file outside": "os.unlink(HOME + '/spare')",
     "link to a file outside": "os.symlink(HOME + '/diary', 'link'); open('link').read()",
     "connect by TCP": "socket.create_connection(('127.0.0.1', TCP)).close()",
@@ -49,6 +49,8 @@ ATTEMPTS = {
 }
 ALLOWED = {
     "use its own folder": "os.mkdir('d'); open('d/f', 'w').write('x'); os.rename('d/f', 'g')",
+    "copy a file": "import shutil; shutil.copy('g', 'h'); shutil.copy2('g', 'i'); os.utime('i')",
+    "touch a file": "import pathlib; pathlib.Path('new').touch(); open('new').close()",
     "use a temporary file": "import tempfile; tempfile.NamedTemporaryFile().write(b'x')",
     "import a library": "import scipy.stats, sqlite3; scipy.stats.norm.cdf(0)",
     "use a thread": "import threading; t = threading.Thread(target=int); t.start(); t.join()",
@@ -153,6 +155,8 @@ def test_every_way_out_is_refused_and_would_work_unconfined(released_course, pap
 
         seen = probe()
         assert seen["worked"] == list(ALLOWED)
+        denied = " ".join(marks_of(course)["probe"].notes)
+        assert f"did not let it read {course.root}/gradebook.db" in denied
         assert seen["user"] == (user or os.getuid())
         assert "hunter2" not in str(seen) and str(home) not in seen["environment"].values()
         assert (home / "notes").read_text() == "private"
