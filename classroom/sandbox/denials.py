@@ -51,7 +51,7 @@ def watch_denials(readable: Sequence[str], scratch: Path) -> Collection[str]:
     def note(event: str, args: tuple[Any, ...]) -> None:
         if event in _WATCHED and len(denied) < MOST_DENIALS:
             try:
-                if (what := refusal(event, args)) and not _is_importing():
+                if (what := refusal(event, args)) and not _is_pythons_own(own):
                     denied[what] = None
             except ValueError:  # No path at all, which the call itself goes on to say.
                 pass
@@ -60,10 +60,11 @@ def watch_denials(readable: Sequence[str], scratch: Path) -> Collection[str]:
     return denied
 
 
-def _is_importing() -> bool:
-    """Importing tries every folder on the path, and a library tries for its settings."""
-    frames = (frame for frame, _ in traceback.walk_stack(None))
-    for file in (frame.f_code.co_filename for frame in frames):
-        if "importlib" in file or file.startswith("<ipython-input"):
-            return "importlib" in file
+def _is_pythons_own(scratch: str) -> bool:
+    """An import tries every folder on the path, and a traceback the source of every frame."""
+    for frame, _ in traceback.walk_stack(sys._getframe()):
+        if (file := frame.f_code.co_filename).startswith(("<ipython-input", scratch)):
+            return False
+        if "importlib" in file or "linecache" in file:
+            return True
     return False
