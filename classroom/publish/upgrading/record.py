@@ -63,21 +63,25 @@ def unrecorded_outlines() -> dict[str, dict[str, Outline]]:
 def inferred_record(
     known: Mapping[str, Mapping[str, Outline]], theirs: Mapping[str, Outline]
 ) -> Record:
-    """Each file's base is the nearest known version of it. The whole folder breaks a tie."""
+    """The version that accounts for most of the folder's lines, or the oldest of several.
+
+    A line that is absent shows nothing, since the instructor may have deleted it.
+    """
     versions = list(dict.fromkeys(version for of_file in known.values() for version in of_file))
-    distance, is_recognised = {}, False
-    for path, of_file in known.items():
-        present = lines_in(theirs[path]) if path in theirs else set()
-        for version in versions:
-            given = lines_in(of_file[version]) if version in of_file else set()
-            distance[path, version] = len(present ^ given) if present else int(bool(given))
-            is_recognised |= path.endswith(".ipynb") and len(present & given) > len(given) / 2
+    shared, is_recognised = dict.fromkeys(versions, 0), False
+    for path, outline in theirs.items():
+        for version, given in known[path].items():
+            lines = lines_in(given)
+            shared[version] += (count := len(lines & lines_in(outline)))
+            is_recognised |= "cells" in given and count > len(lines) / 2
     if not is_recognised:
         raise CourseError(
             "This folder has none of mlcourse's notebooks, so there is nothing to upgrade. "
             "`mlcourse init DIR` makes a new one."
         )
-    total = {version: sum(distance[path, version] for path in known) for version in versions}
-    nearest = {path: min(versions, key=lambda v: (distance[path, v], total[v])) for path in known}
-    files = {path: known[path][v] for path, v in sorted(nearest.items()) if v in known[path]}
-    return Record(_UNRECORDED_VERSION, files, is_inferred=True)
+    best = max(versions, key=shared.__getitem__)
+    files = {path: of_file[best] for path, of_file in known.items() if best in of_file}
+    # A file that was copied in from another version is no edit.
+    files |= {path: outline for path, outline in theirs.items() if outline in known[path].values()}
+    version = __version__ if best == __version__ else _UNRECORDED_VERSION
+    return Record(version, dict(sorted(files.items())), is_inferred=True)

@@ -5,6 +5,7 @@ import json
 import os
 import shutil
 import stat
+from copy import deepcopy
 from unittest.mock import patch
 
 import filelock
@@ -12,6 +13,7 @@ import pytest
 
 from classroom.course.errors import CourseError
 from classroom.course.protection import VERSION_FILE
+from classroom.publish.upgrading.record import Record
 from classroom.publish.upgrading.steps import Undoing, Upgrade
 from tests.classroom.courses import configure, copy_course
 from tests.classroom.publish.upgrading.versions import (
@@ -252,9 +254,32 @@ def backwards(course):
     return Undoing.prepare(course, None, ())
 
 
+@pytest.fixture
+def unrecorded(course):
+    """The same folder, as a version that recorded nothing would have made it."""
+    known = {path: {"earlier": outline} for path, outline in Record.of(OLD).files.items()}
+    (course.root / VERSION_FILE).unlink()
+    with patch("classroom.publish.upgrading.steps.unrecorded_outlines", lambda: deepcopy(known)):
+        yield course
+
+
+def test_deleting_what_we_delete_too_does_not_pass_for_our_version(unrecorded):
+    write(unrecorded.root, {TWO: notebook(text("b"))})
+    upgrade(unrecorded, OLD | {TWO: notebook(text("b"), text("new"))})
+    assert read(unrecorded, TWO) == ["About b.", "About new."]
+
+
+def test_a_file_copied_in_from_our_version_does_not_hide_the_others(unrecorded):
+    write(unrecorded.root, {TWO: NEW[TWO], "source/ps2/ps2.ipynb": NEW["source/ps2/ps2.ipynb"]})
+    upgrade(unrecorded, NEW)
+    assert read(unrecorded, ONE) == sources(NEW[ONE])
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("stopped", [forwards, backwards])
-def test_stopped_at_any_step_it_can_be_finished_or_taken_back(course, stopped, tmp_path):
+@pytest.mark.parametrize("folder", ["course", "unrecorded"])
+def test_stopped_at_any_step_it_can_be_finished_or_taken_back(folder, stopped, tmp_path, request):
+    course = request.getfixturevalue(folder)
     whole, before = copy_course(course, tmp_path / "whole"), material(course)
     forwards(whole).carry_out()
     after = material(whole)
