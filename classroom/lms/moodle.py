@@ -104,7 +104,9 @@ def dates(sheet: Sheet, zone: tzinfo) -> dict[int, Dates]:
     """By line. A row's due date is its extension, which stands in the status, or its override."""
     handed_in, grade = handed_in_column(sheet), grade_column(sheet) or 0
     due = sheet.titled(*_DUE)
-    if due is None:
+    if handed_in is not None and handed_in < grade:  # The columns are not in Moodle's order.
+        grade = len(sheet.titles)
+    elif due is None:
         # A start, a due date and a cut-off may be listed. The due date is the middle one, or alone.
         listed = [column for column in _time_columns(sheet) if column < grade]
         listed = [c for c in listed if not any(_says_more(cell) for cell in sheet.cells(c))]

@@ -62,7 +62,9 @@ def class_report(course: Course, assignment: str, marks: Sequence[Mark]) -> byte
                 inherited[cell.message.partition(",")[0]].append(mark.student)
             else:
                 key = (cell.name, cell.mistake or cell.verdict["fingerprint"])
-                message = re.split(r" (?:It fails on|It selects|Its AMS|See lecture) ", cell.message)[0]
+                message = re.split(
+                    r" (?:It fails on|It selects|Its AMS|See lecture) ", cell.message
+                )[0]
                 example = answers.get(cell.name, "")
                 group = Group(cell.name, cell.mistake, message, cell.verdict["lesson"], example)
                 groups.setdefault(key, group).students.append(mark.student)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -11,6 +11,9 @@ from pandas.api.types import is_numeric_dtype
 
 from helpers._printing import say
 from helpers.data.dataset import Dataset
+from helpers.data.dependence import order_of, refuse_hidden_order
+from helpers.data.higgs_simulator import HIGGS_FEATURES
+from helpers.data.tables.cells import CODE, read_number
 from helpers.data.tables.errors import TableError
 
 __all__ = ["table_to_arrays"]
@@ -18,8 +21,11 @@ __all__ = ["table_to_arrays"]
 MAX_LABELS = 50
 MAX_ENTRIES = 50_000_000
 _IDENTIFIER = re.compile(
-    r"(?i:(.*[\W_])?(id|uuid)|row|index|eventid|unnamed: \d+|no\.?|nr\.?)|.*[a-z](Id|ID)"
+    r"(?i:(.*[\W_])?(id|uuid|nr\.?|no\.)|id[\W_].*|(event|user|row|customer|patient|student)id|row|index|#|"
+    r"unnamed: [\d.]+)|.*[a-z](Id|ID)|(.*[\W_])?No"
 )
+_AROUND_A_NUMBER = re.compile(r"^(?:[<>~] ?|(?i:kr|chf|eur|usd|gbp|rs)\.? ?)|[^\d/:-]{1,12}$")
+_FEW_NUMBERS = 10
 
 
 def table_to_arrays(
@@ -28,6 +34,7 @@ def table_to_arrays(
     *,
     features: Sequence[str] | None = None,
     positive: str | float | None = None,
+    order_by: str | Literal[False] | None = None,
     quiet: bool = False,
 ) -> tuple[NDArray[np.float64], NDArray[np.float64], list[str]]:
     """Return X (n, d), y (n,) and the d feature names, and print each decision that was taken.
@@ -38,13 +45,15 @@ def table_to_arrays(
     - A gap among numbers is filled with the column's median and flagged in "<name> is missing".
       With the flag, an unpenalised linear fit does not depend on the value that was filled in.
     - Unless `features` names them, identifiers and constant columns are left out.
+    - `order_by` names a column of dates, or of people or places, by which to sort the rows. It is
+      asked for where that order shows the rows not to be independent. False keeps their order.
     """
     table = table.table if isinstance(table, Dataset) else table
     chosen = [features] if isinstance(features, str) else features
     names = [name for name in table.columns if name != target] if chosen is None else list(chosen)
     if not table.columns.is_unique:
         raise TableError("Two columns of the table have the same name. Rename one.")
-    for name in [target, *names]:
+    for name in [target, *names, *([order_by] if order_by else [])]:
         if name not in table.columns:
             raise TableError(f"There is no column {name!r}. The columns are {list(table.columns)}.")
         if is_numeric_dtype(table[name]) and np.isinf(table[name].astype(float)).any():
@@ -59,11 +68,19 @@ def table_to_arrays(
     if not known.all():
         notes.append(f"Dropped {(~known).sum():,} of {len(table):,} rows: {target!r} is missing.")
     table = table[known]
+    if order_by:
+        table = table.iloc[order_of(table[order_by])]
+        notes.append(f"Sorted the rows by {order_by!r}.")
     y = _target(table[target], positive, notes)
+    if order_by is None:
+        identifiers = [name for name in table if _IDENTIFIER.fullmatch(str(name))]
+        refuse_hidden_order(table.drop(columns=target), identifiers, y)
     columns: list[tuple[str, pd.Series]] = []
     for name in names:
-        declared = None if chosen else table.attrs.get("no features", {}).get(name)
-        if reason := declared or _uninformative(table[name], asked_for=chosen is not None):
+        leak = None if chosen else _known_leak(name, table)
+        if not chosen and name not in table.attrs.get("text_columns", ()):
+            _refuse_numbers_as_text(table[name], "name it in features= if it holds labels")
+        if reason := leak or _uninformative(table[name], asked_for=chosen is not None):
             if chosen is not None:
                 raise TableError(f"Column {name!r} cannot be a feature: {reason}.")
             notes.append(f"Left out {name!r}: {reason}.")
@@ -73,10 +90,39 @@ def table_to_arrays(
             raise TableError(f"X would pass {MAX_ENTRIES:,} entries. Choose fewer with features=.")
     if not columns:
         raise TableError(" ".join(["No column is left to use as a feature.", *notes]))
+    notes += [
+        f"{name!r} alone tells the classes apart. If it is not known in time, leave it out."
+        for name, values in columns
+        if _separates(values.to_numpy(float), y)
+    ]
     if notes and not quiet:
         say("\n".join(notes))
     X = np.column_stack([values.to_numpy(float) for _, values in columns])
     return X, y, [name for name, _ in columns]
+
+
+def _refuse_numbers_as_text(column: pd.Series, otherwise: str) -> None:
+    labels = [] if is_numeric_dtype(column) else [*map(str, column.dropna().unique()[:1000])]
+    numbers = [label for label in labels if read_number(_AROUND_A_NUMBER.sub("", label))]
+    is_code = _IDENTIFIER.fullmatch(str(column.name)) or any(map(CODE.fullmatch, labels))
+    if len(numbers) > max(_FEW_NUMBERS, len(labels) / 2) and not is_code:
+        word = next((label for label in labels if label not in numbers), numbers[-1])
+        raise TableError(
+            f"Column {column.name!r} holds numbers as text, such as {numbers[0]!r} and {word!r}. "
+            "Write them all in one unit, and read the file with read_table, whose missing= names "
+            f"words that mark a gap. Or {otherwise}."
+        )
+
+
+def _known_leak(name: str, table: pd.DataFrame) -> str | None:
+    is_weight = name in ("Weight", "KaggleWeight") and not set(HIGGS_FEATURES).isdisjoint(table)
+    return "it comes from the simulation, and gives the label away" if is_weight else None
+
+
+def _separates(x: NDArray[np.float64], y: NDArray[np.float64]) -> bool:
+    low, high = x[y == -1], x[y == 1]
+    are_classes = len(low) + len(high) == len(y) and min(len(low), len(high)) >= _FEW_NUMBERS
+    return are_classes and bool(low.max() < high.min() or high.max() < low.min())
 
 
 def _labels(column: pd.Series, notes: list[str]) -> pd.Series:
@@ -104,6 +150,7 @@ def _target(column: pd.Series, positive: Any, notes: list[str]) -> NDArray[np.fl
     if positive is None and len(values) > 2:
         if numeric:
             return column.to_numpy(float, copy=True)
+        _refuse_numbers_as_text(column, "pass positive= if they are labels")
         raise TableError(
             f"The target {column.name!r} has {len(values):,} labels ({shown}). To tell one of "
             f"them from the rest, pass for example positive={values[0]!r}."

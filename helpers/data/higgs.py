@@ -11,7 +11,6 @@ from helpers.data.dataset import Dataset
 from helpers.data.higgs_simulator import (
     HIGGS_FEATURES,
     HIGGS_UNDEFINED,
-    NO_FEATURES,
     expected_counts,
     simulate_higgs,
 )
@@ -68,7 +67,6 @@ def read_and_count(path: Path) -> tuple[Dataset, int]:
     )
     # Extracts of the file may end in a long run of one class.
     shuffled = table.sample(frac=1, random_state=0, ignore_index=True)
-    shuffled.attrs = dict(NO_FEATURES)
     return Dataset(shuffled, False, "ATLAS challenge events", source), rows
 
 

@@ -32,8 +32,6 @@ HIGGS_UNDEFINED = -999.0
 # The numbers of events that ATLAS expected in 2012, and the mix of the challenge's training set.
 EXPECTED_SIGNAL = 691.9886
 EXPECTED_BACKGROUND = 410_999.85
-# For `table_to_arrays`, in the table's `attrs`.
-NO_FEATURES = {"no features": {"Weight": "it comes from the simulation, and gives the label away"}}
 CHALLENGE_PREVALENCE = 85_667 / 250_000
 
 
@@ -136,9 +134,7 @@ def simulate_higgs(
     columns["Weight"] = expected_counts(weights, signal)
     columns["Label"] = np.where(signal, "s", "b")
     source = "Simulated to resemble the events of the ATLAS Higgs challenge (2014)."
-    events = simulated("Higgs-like events", source, columns)
-    events.table.attrs = dict(NO_FEATURES)
-    return events
+    return simulated("Higgs-like events", source, columns)
 
 
 def expected_counts(weights: np.ndarray, signal: np.ndarray) -> np.ndarray:

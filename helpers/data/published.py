@@ -49,8 +49,8 @@ def _is_ours(path: Path) -> bool:
     if path.name != "data.csv":
         return True
     with path.open("rb") as file:
-        words = set(re.findall(rb"\w+", file.read(2000).upper()))
-    return {b"AT", b"AP", b"RH"} <= words
+        lines = file.read(2000).upper().splitlines()
+    return any({b"AT", b"V", b"AP", b"RH", b"PE"} <= {*re.findall(rb"\w+", x)} for x in lines)
 
 
 def load_or_simulate(

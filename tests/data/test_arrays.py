@@ -2,7 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from helpers.data import TableError, simulate_higgs, table_to_arrays
+from helpers.data import TableError, read_table, simulate_higgs, table_to_arrays
+from helpers.demos.learners_job import first_look
 
 
 @pytest.fixture
@@ -65,13 +66,88 @@ def test_a_task_that_makes_no_sense_is_refused(flats, target, options, cause):
 
 
 def test_identifiers_are_left_out_whatever_their_spelling():
-    counted = ["flat_id", "PassengerId", "Unnamed: 0", "Customer ID", "Nr."]
-    table = pd.DataFrame({name: [1, 2, 3, 4] for name in [*counted, "humid", "PAID"]})
+    counted = ["flat_id", "PassengerId", "Unnamed: 0", "Customer ID", "Nr.", "S.No", "id_flat"]
+    table = pd.DataFrame({name: [1, 2, 3, 4] for name in [*counted, "humid", "PAID", "NO"]})
     table = table.assign(shop_id=[1, 1, 5, 9], y=[3.0, 1, 2, 5])
-    assert table_to_arrays(table, "y")[2] == ["humid", "PAID"]
+    assert table_to_arrays(table, "y")[2] == ["humid", "PAID", "NO"]
 
 
 def test_the_weight_of_a_higgs_event_is_no_feature(capsys):
     for events in (simulate_higgs(100), simulate_higgs(100).table.head(80)):
         assert "Weight" not in table_to_arrays(events, "Label")[2]
     assert "gives the label away" in capsys.readouterr().out
+
+
+def test_nor_are_the_weights_in_the_published_file(published_data):
+    events = pd.read_csv(published_data / "higgs_atlas_10k.csv.gz")
+    assert {"EventId", "Weight", "KaggleWeight"}.isdisjoint(table_to_arrays(events, "Label")[2])
+
+
+def test_a_feature_that_gives_the_label_away_is_pointed_out(capsys):
+    table = pd.DataFrame({"age": [1, 2, 3] * 10, "refund": [0, 5] * 15, "left": [0, 1] * 15})
+    table_to_arrays(table, "left")
+    said = capsys.readouterr().out
+    assert "'refund' alone tells the classes apart" in said and "'age' alone" not in said
+
+
+@pytest.mark.parametrize("form", ["{} kr", "{}kg", "CHF {}", "{},5"])
+@pytest.mark.parametrize("target", ["text", "y"])
+def test_numbers_as_text_are_not_taken_for_labels(form, target):
+    cells = [form.format(1000 + k) for k in range(35)] + ["unknown"] * 45
+    with pytest.raises(TableError, match=r"numbers as text.*'unknown'.*missing="):
+        table_to_arrays(pd.DataFrame({"text": cells, "y": range(80)}), target)
+
+
+def test_numbers_that_were_declared_labels_are_labels(tmp_path):
+    (path := tmp_path / "t.csv").write_text(
+        "bus,y\n" + "".join(f"{k % 12},{k}\n" for k in range(30))
+    )
+    assert len(table_to_arrays(read_table(path, text_columns="bus"), "y")[2]) == 11
+    assert len(table_to_arrays(pd.read_csv(path, dtype={"bus": str}), "y", features="bus")[2]) == 11
+
+
+def walks(form):
+    steps = np.random.default_rng(0).normal(size=(400, 5))
+    table = pd.DataFrame(steps.cumsum(axis=0), columns=list("abcdy"))
+    return table.assign(day=pd.date_range("2024-01-01", periods=400).strftime(form))
+
+
+@pytest.mark.parametrize("form", ["%Y-%m-%d", "%d.%m.%Y", "%m/%d/%Y", "%d %b %Y"])
+@pytest.mark.parametrize("rows", [slice(None, None, -1), np.random.default_rng(0).permutation(400)])
+def test_dated_rows_out_of_order_are_sorted_on_request(form, rows):
+    table = walks(form)
+    with pytest.raises(TableError, match="order_by='day'"):
+        table_to_arrays(table.iloc[rows], "y")
+    X, y, _ = table_to_arrays(table.iloc[rows], "y", order_by="day")
+    assert (table_to_arrays(table, "y")[0] == X).all() and y.tolist() == table["y"].tolist()
+    assert (
+        table_to_arrays(table.iloc[rows], "y", order_by=False)[1][0]
+        == table["y"].iloc[rows].iloc[0]
+    )
+    with pytest.raises(ValueError, match="in_time_order=True"):
+        first_look(X, y)
+
+
+def test_dates_that_could_be_in_two_orders_are_not_sorted():
+    table = pd.DataFrame({"day": ["01/02/2024", "02/01/2024", "03/01/2024"], "y": [1, 2, 3]})
+    with pytest.raises(TableError, match="dayfirst"):
+        table_to_arrays(table.assign(x=[4, 5, 7]), "y", order_by="day")
+
+
+def test_scattered_rows_of_one_person_no_longer_flatter():
+    rng = np.random.default_rng(0)
+    people = pd.DataFrame(rng.normal(size=(40, 31))).add_prefix("x").assign(patient_id=range(40))
+    visits = people.iloc[rng.integers(40, size=400)]
+    with pytest.raises(TableError, match="order_by='patient_id'"):
+        table_to_arrays(visits, "x0")
+    for order, is_flattered in [(False, True), ("patient_id", False)]:
+        X, y, _ = table_to_arrays(visits, "x0", order_by=order)
+        constant, *fitted = first_look(X, y, in_time_order=bool(order))["mean RMSE"]
+        assert (min(fitted) < 0.8 * constant) == is_flattered
+
+
+def test_independent_rows_are_not_asked_about():
+    for seed in range(10):
+        rng = np.random.default_rng(seed)
+        table = walks("%Y-%m-%d").assign(y=rng.normal(size=400), shop_id=rng.integers(9, size=400))
+        assert len(table_to_arrays(table.sort_values("y"), "y")[1]) == 400

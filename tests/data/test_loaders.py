@@ -6,6 +6,7 @@ from helpers import data
 from helpers.data import TableError
 
 LOADERS = [data.load_power_plant, data.load_heights, data.load_higgs]
+PLANT = "AT,V,AP,RH,PE\n1,2,3,4,450\n"
 FULL_HIGGS = "atlas-higgs-challenge-2014-v2.csv.gz"
 
 
@@ -82,6 +83,7 @@ def test_a_class_can_bring_its_own_heights(folder):
         (data.load_power_plant, "ccpp.csv", "", "is empty"),
         (data.load_power_plant, "ccpp.csv", "AT,V,AP\n1,2,3\n", "lacks the columns RH, PE"),
         (data.load_power_plant, "ccpp.csv", "AT,V,AP,RH,PE\n1,2,3,4,\n", "line 2, column 'PE'"),
+        (data.load_power_plant, "ccpp.csv", PLANT * 5 + "1,2,3,4,-999\n", "line 11, column 'PE'"),
         (data.load_heights, "height.csv", "sex,age,height\nf,20,1.72\n", "centimetres"),
         (data.load_heights, "height.csv", "sex,age,height\nf,20,66\n", "centimetres"),
         (data.load_heights, "height.csv", "sex,age,height\n1,20,170\n", "female or male"),
@@ -120,7 +122,8 @@ def test_the_full_higgs_file_gives_its_training_events(folder):
         data.load_higgs()
 
 
-def test_an_unrelated_file_named_data_csv_is_passed_over(tmp_path, monkeypatch):
-    (tmp_path / "data.csv").write_text("town,price\nLyon,1\n")
+@pytest.mark.parametrize("content", [b"town,price\nLyon,1\n", b"AT,AP,RH\n1,2,3\n", b"\xff\0", b""])
+def test_an_unrelated_file_named_data_csv_is_passed_over(content, tmp_path, monkeypatch):
+    (tmp_path / "data.csv").write_bytes(content)
     monkeypatch.setenv("MLCOURSE_DATA", str(tmp_path))
     assert data.load_power_plant().simulated

@@ -1,11 +1,13 @@
+import csv
 import datetime
+import io
 import zipfile
 
 import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from helpers.data import TableError, find_header, read_grid, read_table
@@ -43,7 +45,10 @@ def saved(tmp_path):
         CLEAN.replace("\n", "\n\n,,\n"),
         CLEAN.replace("î", "i\u0302\u200b"),
         CLEAN.replace("Nîmes", "town,price,rooms\nNîmes"),
+        CLEAN + "\ufeff" + '"town","price","rooms"\n',
+        f"```csv\n{CLEAN}```\n",
         "Flats\n\n" + CLEAN,
+        '"Flats,\nsold"\n' + CLEAN.replace("price", '"price\n"'),
         "Flats,,\n" + CLEAN,
         "Flats, 2024\nExported by:,Ada\n" + CLEAN,
         "# Flats, sold, in France\n" + CLEAN,
@@ -68,6 +73,11 @@ def test_a_table_as_people_save_it_equals_the_clean_one(content, saved):
         ("x;y\n1,234;0,5\n", [1.234]),
         ('x,y\n"1,234",0.5\n', [1234]),
         ("x\n1,5\n2,25\n", [1.5, 2.25]),
+        ("x;y\n2.400E+01;1\n", [24]),
+        ("x,y\n0.00000000000000000123,1\n", [1.23e-18]),
+        ('x,y\n12" pipe,1\n"a\n\nb",2\n', ['12" pipe', "a\n\nb"]),
+        ([["x", "y"], [0.125, 1], ["1.000,5", 2]], [0.125, 1000.5]),
+        ([["x", "y"], [1.5, 1], ['"a"\nb', 2], ["c", 3]], ["1.5", '"a"\nb', "c"]),
         ("x,y\n12.5%,1\n", [0.125]),
         ("x,y\n007,1\n120,2\n", ["007", "120"]),
         ("x,y\nNA,1\nZA,2\n", ["NA", "ZA"]),
@@ -113,6 +123,19 @@ def test_cells_are_read_in_the_light_of_their_table(content, x, saved):
         (FLATS + "Total (6 flats),", "line 8.*summary", {"skip_lines": [8]}, AREAS),
         (FLATS + "-999,2", "line 8.*-999", {"missing": [-999]}, [*AREAS, np.nan]),
         (FLATS + "999,2", "line 8.*from 50 to 150", {"keep_values": [999]}, [*AREAS, 999]),
+        (FLATS + "999.9,2", "line 8", {"missing": [999.9]}, [*AREAS, np.nan]),
+        ("x\n7\n8\n-1\n9\n8\n7", "line 4", {"missing": [-1]}, [7, 8, np.nan, 9, 8, 7]),
+        (FLATS.replace("s\n", "s\n620,15\n"), "line 2.*the sum", {"skip_lines": [2]}, AREAS),
+        (FLATS.replace("s\n", "s\n-,-\n"), "line 2.*no value", {"skip_lines": [2]}, AREAS),
+        ("x,y\nTotal,3\na,1\nb,2\n", "line 2.*summary", {"skip_lines": [2]}, ["a", "b"]),
+        (
+            "x,y\na,1\na Total,1\nb,2\nb,3\nb,4\nb Total,9\n",
+            r"skip_lines=\[3, 7\]",
+            {"skip_lines": [3, 7]},
+            list("abbb"),
+        ),
+        ("red,yes\nblue,no\nred,no\n", "labels", {"header_line": 0}, ["red", "blue", "red"]),
+        ([["x"], ["1,234"], [0.5]], "line 2.*1234 or 1.234", {"decimal": ","}, [1.234, 0.5]),
         ("x y\n1 2\n3   4\n", "spaces", {"separator": " "}, [1, 3]),
     ],
 )
@@ -133,6 +156,7 @@ def test_a_doubt_names_the_option_that_settles_it(content, cause, option, first_
         ("x;y\n1,5;1\n2.5;2\n", "line 3.*another decimal mark"),
         ("x,y\n5%,1\n7,2\n", "line 3.*same unit"),
         ('x,y\n"a\nb",1\n"c,2\nd,3\n', "line 4: a quotation mark"),
+        ('x,y\n"a,1\nb,2\n"c",3\n', "line 2: a quotation mark"),
         ("x,y\n1,1\n1e999,2\n", "line 3"),
         ([["x", "y"], [1, "=A2*2"]], "cell B2: the formula has no saved value"),
     ],
@@ -171,6 +195,57 @@ def test_it_shows_both_ends_and_what_it_left_out(saved, capsys):
         assert words in said
     read_table(path, skip_lines=[3], quiet=True)
     assert capsys.readouterr().out == ""
+
+
+def long_table(late):
+    """Its line 303 lies past the rows that show which columns are numbers."""
+    rows = "".join(f"{k % 7 + 1};{k % 11 + 1},25;w{k % 3}\n" for k in range(300))
+    return f"Title\nn;x;word\n{rows}{late}\n{rows}"
+
+
+@pytest.mark.parametrize(
+    ("late", "row"),
+    [
+        ("007;1,5;a", ["007", 1.5, "a"]),
+        ("1.000;1.234,5;a", [1000, 1234.5, "a"]),
+        ("7;-;Na;;", [7, np.nan, "Na"]),
+        (";;\n\nn;x;word\n7;;", [7, np.nan, np.nan]),
+        ('7;1,5;"a;\nb"', [7, 1.5, "a;\nb"]),
+        ("NA;NA;NA", [np.nan] * 3),
+    ],
+)
+def test_a_late_row_is_read_as_an_early_one_would_be(late, row, saved):
+    table = read_table(saved(long_table(late)), by_line=True)
+    assert len(table) == 601 and table.index[-1] == 603 + late.count("\n")
+    np.testing.assert_equal(table.iloc[300].tolist(), row)
+
+
+@pytest.mark.parametrize(
+    "late", ["7;lost;a", "7;inf;a", "7;1.5;a", "True;1;a", "7;1,5", "7", "7;1;a;b", '7;1;"a']
+)
+def test_a_late_fault_is_named_by_its_line(late, saved):
+    with pytest.raises(TableError, match="line 303"):
+        read_table(saved(long_table(late)))
+
+
+def test_a_column_that_pandas_converts_only_in_part_keeps_its_values(saved):
+    table = read_table(saved("a;b\n" + "120;2,125\n" * 270_000 + "007;1.000,5\n"), quiet=True)
+    assert table.iloc[[0, -1]].to_numpy().tolist() == [["120", 2.125], ["007", 1000.5]]
+
+
+@settings(max_examples=50)
+@given(st.lists(st.lists(st.text('a1,"\n', max_size=4), min_size=2, max_size=5), max_size=6))
+def test_the_grid_holds_what_the_csv_module_wrote(tmp_path_factory, rows):
+    rows = [["x", "y"], *rows]
+    csv.writer(text := io.StringIO(), lineterminator="\n").writerows(rows)
+    (path := tmp_path_factory.mktemp("grid") / "t.csv").write_text(text.getvalue())
+    grid = read_grid(path, separator=",")
+    heights = [1 + "".join(row).count("\n") for row in rows]
+    assert grid.rows == rows and grid.lines == np.cumsum([1, *heights[:-1]]).tolist()
+
+
+def test_a_separator_may_be_any_sign(saved):
+    assert read_table(saved("x¦y\n1¦2\n"), separator="¦").to_numpy().tolist() == [[1, 2]]
 
 
 def test_a_number_can_mark_missing_values(saved):
@@ -216,7 +291,9 @@ def test_files_past_the_limits_or_of_another_kind_are_refused(tmp_path, saved):
     for name in ("old.xls", "text.xlsx"):
         (tmp_path / name).write_text(CLEAN)
     saved(",".join("abcdefghij") + "\n" + "1,1,1,1,1,1,1,1,1,1\n" * 500_001)
+    (tmp_path / "wide.csv").write_text("a," * 140_000 + "\n1")
     for name, cause in {
+        "wide.csv": "50,000 columns",
         "big.csv": "100 MB",
         "packed.xlsx": "100 MB",
         "t.csv": "5,000,000 cells",

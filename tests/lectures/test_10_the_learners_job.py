@@ -5,6 +5,10 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.linear_model import Ridge
+from sklearn.model_selection import cross_val_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 from helpers.data import HIGGS_FEATURES, HIGGS_UNDEFINED, read_table
 from helpers.demos.learners_job import first_look, write_example_table
@@ -15,7 +19,7 @@ from helpers.metrics import classify, error_rate, roc_auc
 from helpers.penalties import L1
 from helpers.problem import Problem
 from helpers.solvers import solve
-from helpers.validation import cross_validate, stratified_kfold
+from helpers.validation import cross_validate, kfold, stratified_kfold
 from tests.lectures.captions import bold_numbers
 
 
@@ -224,3 +228,20 @@ def test_unrelated_random_walks_do_not_predict_each_other():
             ]
             gains.append(constant / fitted)
     assert np.median(shuffled) > 2 and np.median(ordered) < 1.1
+
+
+def test_series_that_take_turns_in_the_rows_are_noticed():
+    walks = np.random.default_rng(0).normal(size=(40, 12)).cumsum(axis=0) + [50, -50] * 6
+    with pytest.raises(ValueError, match="in_time_order=True"):
+        first_look(np.arange(480)[:, None], walks.ravel())
+
+
+def test_a_wide_table_scores_as_its_full_fit_does():
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(30, 80)), rng.normal(size=30)
+    model = make_pipeline(StandardScaler(), Ridge(alpha=24 * 0.1))
+    folds = list(kfold(30, 5, np.random.default_rng(0)))
+    expected = -cross_val_score(model, X, y, cv=folds, scoring="neg_root_mean_squared_error")
+    assert first_look(X, y)["mean RMSE"].iloc[2] == pytest.approx(expected.mean())
+    with pytest.raises(ValueError, match="too many for a first look"):
+        first_look(np.zeros((1600, 2000)), np.arange(1600))

@@ -24,8 +24,8 @@ _LONGEST = 400
 def _grammar(decimal: str, thousands: str) -> re.Pattern[str]:
     grouped = rf"[1-9]\d{{0,2}}(?P<mark>[{thousands} '])\d{{3}}(?:(?P=mark)\d{{3}})*"
     indian = r"|[1-9]\d?(?:,\d\d)+,\d{3}" * (thousands == ",")  # 12,34,567
-    digits = rf"(?:\d+|{grouped}{indian})(?:[{decimal}]\d*)?|[{decimal}]\d+"
-    return re.compile(rf"[-+]?(?:{digits})(?:[eE][-+]?\d+)?", re.ASCII)
+    plain = rf"(?:\d+(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][-+]?\d+)?"
+    return re.compile(rf"[-+]?(?:{plain}|(?:{grouped}{indian})(?:[{decimal}]\d*)?)", re.ASCII)
 
 
 _WITH_POINT, _WITH_COMMA = _grammar(".", ","), _grammar(",", ".")

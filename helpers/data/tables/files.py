@@ -58,6 +58,8 @@ def open_table(path: Path, separator: str | None, sheet: str | None, encoding: s
         text, separator = sheet_as_text(path, sheet), SHEET_SEPARATOR
     else:
         text = _read_text(path, encoding)
+    if text.startswith("```"):  # It was copied from a chat or a README, with its fence.
+        text = re.sub(r"(?m)^```\w*$", "", text)
     if hint := re.match(r'"?sep=(.)"?[,;\t]*(?=\n)', text, re.IGNORECASE):  # It is for Excel.
         text, separator = text[hint.end() :], separator or hint[1]
     if not re.search(r'[^\s,;|"]', text):

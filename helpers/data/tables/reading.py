@@ -87,7 +87,7 @@ def read_table(
         is_whole = (np.floor(x := values.to_numpy()) == x).all() and np.abs(x).max() < 2**53
         columns[name] = values.astype(np.int64) if is_whole else values
     table = pd.DataFrame(columns)
-    suspects.refuse_unlabelled_summary(text.name, table.select_dtypes("number"), kept)
+    suspects.refuse_unlabelled_summary(text.name, table, kept)
 
     notes = {
         "Left out above the header": [f"line {n}, {quoted(t)}" for n, t in header.titles.items()],

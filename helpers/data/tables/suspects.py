@@ -30,12 +30,18 @@ def refuse_labelled_summary(name: str, body: pd.DataFrame, kept: Collection[int]
     others = (opening(row) for row in range(min(len(body), 200)) if row not in rows)
     doubtful = sorted(row for row in rows if body.index[row] not in kept)
     if doubtful and len(rows) <= _MOST_SUBTOTALS and not any(map(_SUMMARY.match, others)):
-        seen = f"{quoted(opening(doubtful[0]))} looks like a summary"
-        raise _summary(name, body.index[doubtful].tolist(), seen)
+        seen = f"{quoted(opening(doubtful[0]))} looks like a summary of other rows"
+        raise _doubt(name, body.index[doubtful].tolist(), seen)
 
 
-def refuse_unlabelled_summary(name: str, numbers: pd.DataFrame, kept: Collection[int]) -> None:
-    """An outer row that holds a column's sum, or the means of all of two or more."""
+def refuse_unlabelled_summary(name: str, table: pd.DataFrame, kept: Collection[int]) -> None:
+    """An outer row that holds a column's sum, or the means of all of two or more.
+
+    Also a first row with no value, such as dashes where the units would be.
+    """
+    if table.shape[1] > 1 and table.iloc[0].isna().all() and table.index[0] not in kept:
+        raise _doubt(name, [int(table.index[0])], "it holds no value")
+    numbers = table.select_dtypes("number")
     columns = {title: column.to_numpy(float) for title, column in numbers.items()}
     for row in (row for row in _outer_rows(numbers) if numbers.index[row] not in kept):
         line, are_means = [int(numbers.index[row])], list[bool]()
@@ -47,10 +53,10 @@ def refuse_unlabelled_summary(name: str, numbers: pd.DataFrame, kept: Collection
                 continue
             is_sum = abs(value - total) <= abs(total) / 1000 and abs(total) > 2 * abs(rest).max()
             if is_sum and len(np.unique(rest)) > 2:  # 0s and 1s can add up by chance.
-                raise _summary(name, line, f"{title!r} holds the sum")
+                raise _doubt(name, line, f"{title!r} holds the sum of other rows")
             are_means += [all(are_means[-1:]) and abs(value - total / len(rest)) < rest.std() / 200]
         if are_means[1:] and are_means[-1]:
-            raise _summary(name, line, "it holds the means")
+            raise _doubt(name, line, "it holds the means of other rows")
 
 
 def refuse_code(name: str, column: pd.Series, kept: Collection[float]) -> None:
@@ -79,6 +85,6 @@ def _outer_rows(table: pd.DataFrame) -> list[int]:
     return [*range(max(len(table) - 3, 2), len(table)), 0] if len(table) > 2 else []
 
 
-def _summary(name: str, lines: list[int], seen: str) -> TableError:
-    advice = f"Pass skip_lines={lines} if it is a summary, or keep_lines={lines} if it is data."
-    return TableError(f"{name}, line {lines[0]}: {seen} of other rows. {advice}")
+def _doubt(name: str, lines: list[int], seen: str) -> TableError:
+    advice = f"Pass skip_lines={lines} if it is not data, or keep_lines={lines} if it is."
+    return TableError(f"{name}, line {lines[0]}: {seen}. {advice}")

@@ -52,6 +52,7 @@ def students(course):
         "First name,Last name,ID number,Email address,Groups\n"
         "Inês,Castaño,007,ines@x.edu,\nBo,de Berg,012,bo@x.edu,\n",
         PLAIN + PLAIN,
+        f"```csv\n{PLAIN}```\n",
         CANVAS,
         "SIS Login ID;SIS User ID;ID;Student\n;;;Points Possible\n"
         "ines@x.edu;007;71;Castaño, Inês\nbo@x.edu;012;72;de Berg, Bo\n",
@@ -93,6 +94,11 @@ def test_a_bad_row_is_named_and_nothing_is_loaded(course, row, message):
     with pytest.raises(CourseError, match=f"list.csv, line 4: .*{message}"):
         load(course, PLAIN + row)
     assert students(course) == {}
+
+
+def test_a_total_below_a_canvas_sheet_is_no_student(course):
+    with pytest.raises(CourseError, match="line 7"):
+        load(course, CANVAS + "Total,,,,,41,\n")
 
 
 def test_ids_that_differ_only_in_case_or_zeros_are_refused(course):
