@@ -124,6 +124,7 @@ def _net_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case("six features", *_medium(rng), 0.3, 0.002)
     yield Case("strongly correlated features", *_slow(rng), 0.01, 0.001)
     yield Case("no L2 penalty", *_small(), 1.5, 0.0, edge=True)
+    yield Case("an L2 penalty far above the L1 penalty", *_small(), 0.02, 40.0, edge=True)
     yield from _edges(0.2)
 
 

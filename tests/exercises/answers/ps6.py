@@ -195,7 +195,7 @@ WRONG = {
     ],
     "fit_elastic_net": [
         *WRONG_SOLVERS,
-        (dropping_small_weights, None, 0),
+        (dropping_small_weights, None, 0.5),
         (lambda X, y, lam1, lam2: fista(X, y, lam2, lam1), "penalties-swapped", 0),
         (lambda X, y, lam1, lam2: fista(X, y, lam1, lam2 / 2), "lam2-halved", 0),
         (lambda X, y, lam1, lam2: fista(X, y, lam1), "lam2-ignored", 0),
