@@ -59,7 +59,8 @@ def demo(context: typer.Context) -> None:
             f"excuse ps1 {term.unreadable}",
         )
         step(
-            "Write the feedback, as one zip for Canvas, and the page on the class.",
+            "Write the feedback, as one zip for Canvas, and the page on the class. "
+            f"It lists the work of {term.copier}, who copied from {term.copied}.",
             "feedback ps1 --to canvas",
             "report ps1",
         )

@@ -63,7 +63,7 @@ def reformatted(code: str, rng: random.Random) -> str:
     for line in ast.unparse(ast.parse(code)).replace("    ", "  ").split("\n"):
         if not re.search("['\"]", line):
             line = re.sub(r" ([-+*/=]|\*\*) ", r"\1", line)
-            line = re.sub(r"\((?=\w)", "(\n        ", line, count=int(rng.random() < 0.3))
+            line = line.replace("(", "(\n        ", rng.random() < 0.3)
         lines += [line] + [""] * (rng.random() < 0.3)
     return "\n".join(lines)
 

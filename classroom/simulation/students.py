@@ -6,7 +6,7 @@ import inspect
 import io
 import random
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -60,10 +60,13 @@ class Paper:
             cell["source"] = answers.get(str(grade_id(cell)), cell["source"])
         return notebook
 
-    def attempt(self, rng: random.Random, skill: float) -> Notebook:
-        """Each answer is right with probability `skill`, and otherwise mistaken or blank."""
+    def attempt(
+        self, rng: random.Random, skill: float, own: Mapping[str, str] | None = None
+    ) -> Notebook:
+        """With probability `skill`, an answer is their `own` or else the model's. Otherwise it is
+        mistaken or blank."""
         answers = {}
-        for name, model in self.model.items():
+        for name, model in {**self.model, **(own or {})}.items():
             wrong = list(self.mistakes.get(name, {}).values())
             if rng.random() < skill:
                 answers[name] = model
@@ -111,17 +114,19 @@ def simulated_class(
     troubles: bool = False,
     cleared: bool = False,
     seed: int = 0,
+    own: Sequence[Mapping[str, str]] = ({},),
 ) -> list[SimulatedStudent]:
     """The first student is right everywhere and the second blank; the rest make mistakes.
 
     With `troubles`, the last few hand in broken work, or none. With `cleared`, nobody has saved
-    their outputs.
+    their outputs. `own` holds answers that the students give in place of the model's, in turn.
     """
     paper, rng = Paper(root, assignment), random.Random(seed)
     skills = [1.0, *(rng.uniform(0.45, 1.0) for _ in range(size))]
     students = []
     for number in range(size):
-        notebook = paper.blank if number == 1 else paper.attempt(rng, skills[number])
+        answers = own[number % len(own)]
+        notebook = paper.blank if number == 1 else paper.attempt(rng, skills[number], answers)
         notebook = notebook if cleared else paper.saved(notebook)
         from_end = size - 1 - number
         spoil = _TROUBLES[from_end] if troubles and from_end < len(_TROUBLES) else notebook_bytes

@@ -24,7 +24,8 @@ from classroom.gradebook.assignments import handed_out
 from classroom.gradebook.marks import Mark
 from classroom.gradebook.opening import open_gradebook
 
-LONGEST_ANSWER = 50_000
+# Only this many characters are compared.
+LONGEST_ANSWER, LONGEST_SUBMISSION = 50_000, 250_000
 _PICTURE = re.compile(r"(?<=;base64,)[\w+/=]+")
 _FENCED = re.compile(r"^```\w*\n(.*?)^```", re.DOTALL | re.MULTILINE)
 # An error or a missed tier has a fingerprint too, but one that unrelated answers share.
@@ -101,11 +102,13 @@ def submission_of(course: Course, assignment: Assignment, given: Given, mark: Ma
         for cell in mark.cells
         if cell.verdict and cell.mistake is None and _UNNAMED_RESULT in cell.message
     }
-    return {
-        question: Answer(text[:LONGEST_ANSWER], wrong_results.get(question))
-        for question, parts in texts.items()
-        if (text := _PICTURE.sub("…", "\n\n".join(parts)).strip("\n")).strip()
-    }
+    answers, room = {}, LONGEST_SUBMISSION
+    for question, parts in texts.items():
+        text = _PICTURE.sub("…", "\n\n".join(parts)).strip("\n")[: min(LONGEST_ANSWER, room)]
+        if text.strip():
+            answers[question] = Answer(text, wrong_results.get(question))
+            room -= len(text)
+    return answers
 
 
 def _own_cells(

@@ -7,7 +7,7 @@ thing that is first assigned to it, and a parameter for its position.
 import ast
 import re
 import warnings
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Set
 from dataclasses import dataclass
 from itertools import accumulate, chain
 
@@ -16,8 +16,11 @@ from classroom.reports.similar.phrases import Span
 DEPTHS = (1, 2, 3)
 _MOST_BAD_LINES = 8
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n|\Z)")
+_NAME = re.compile(r"\w+")
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 _WITHOUT_FRAGMENTS = (ast.Import, ast.ImportFrom, ast.Pass, ast.ClassDef, *_FUNCTIONS[:2])
+_SMALL_SCOPES = (ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+_UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 _BLOCKS = (ast.stmt, ast.ExceptHandler, ast.match_case)
 
 Names = dict[str, str]
@@ -34,17 +37,24 @@ class _Piece:
 
 
 class Fragments:
-    """Those of one answer. A statement that consists of `given_lines` has none."""
+    """Those of one answer. A statement that consists of `given_lines` has none.
 
-    def __init__(self, source: str, given_lines: Container[str] = ()) -> None:
+    Of the names that the answer does not bind, only `given_names` stand for themselves. The student
+    chose the others, in another cell.
+    """
+
+    def __init__(
+        self, source: str, given_names: Set[str], given_lines: Container[str] = ()
+    ) -> None:
         self._lines, self._given_lines = _LINE.findall(source), given_lines
         # The pieces outside any function, and then those of each function.
         self._passages: list[list[_Piece]] = [[]]
         self.is_python = True
         try:
             tree = _parsed(list(self._lines))
-            self._read_block(tree, _names_in(tree, {}), self._passages[0])
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            chosen = dict.fromkeys(set(_NAME.findall(source)) - given_names, "variable")
+            self._read_block(tree, _names_in(tree, chosen), self._passages[0])
+        except _UNREADABLE:
             self.is_python, self._passages = False, []
 
     def by_function(self) -> list[set[int]]:
@@ -100,7 +110,7 @@ class Fragments:
         return not all(line.strip() in self._given_lines for line in lines)
 
     def _read(self, node: ast.AST, names: Names, passage: list[_Piece]) -> _Piece:
-        if isinstance(node, ast.Lambda):
+        if isinstance(node, _SMALL_SCOPES):
             names = _names_in(node, names)
         label, children = _label(node, names)
         parts = [self._read(child, names, passage) for child in children]
@@ -114,6 +124,14 @@ class Fragments:
         return piece
 
 
+def names_bound(source: str) -> set[str]:
+    """Those that other cells can use."""
+    try:
+        return set(_names_in(_parsed(_LINE.findall(source)), {}))
+    except _UNREADABLE:
+        return set()
+
+
 def _parsed(lines: list[str]) -> ast.Module:
     """A magic or a slip of the keys costs its line, and not the whole answer."""
     for _ in range(_MOST_BAD_LINES):
@@ -122,26 +140,26 @@ def _parsed(lines: list[str]) -> ast.Module:
                 return ast.parse("".join(lines))
         except SyntaxError as error:
             place = min(error.lineno or 1, len(lines)) - 1
-            line = lines[place]
-            indent = line[: len(line) - len(line.lstrip(" \t"))]
-            is_stray = isinstance(error, IndentationError)
-            lines[place] = "\n" if is_stray else f"{indent}pass\n"
-            if line.lstrip().startswith(("def ", "for ", "while ", "if ", "elif ", "else")):
-                lines[place] = f"{indent}def _():\n"
+            indent = _indent(lines[place])
+            following = next((line for line in lines[place + 1 :] if line.strip()), "")
+            stand_in = "if _:" if len(_indent(following)) > len(indent) else "pass"
+            lines[place] = "\n" if isinstance(error, IndentationError) else f"{indent}{stand_in}\n"
     raise SyntaxError
+
+
+def _indent(line: str) -> str:
+    return line[: len(line) - len(line.lstrip(" \t"))]
 
 
 def _end_of_head(node: ast.AST) -> ast.AST:
     """The last thing on the opening line of a loop or a branch. Any other node ends itself."""
-    return getattr(node, "iter", None) or getattr(node, "test", node) if _is_block(node) else node
-
-
-def _is_block(node: ast.AST) -> bool:
-    return isinstance(node, ast.For | ast.While | ast.If)
+    if isinstance(node, ast.For):
+        return node.iter
+    return node.test if isinstance(node, ast.While | ast.If) else node
 
 
 def _names_in(scope: ast.AST, outer: Names) -> Names:
-    """What each name that the scope binds stands for. Other names stand for themselves."""
+    """What each name that the scope binds stands for, and each of the `outer` ones."""
     names: Names = {}
     if isinstance(scope, _FUNCTIONS):
         parameters = [*scope.args.posonlyargs, *scope.args.args, *scope.args.kwonlyargs]
@@ -157,6 +175,8 @@ def _bindings(scope: ast.AST) -> Iterator[tuple[str, str]]:
         match node := waiting.pop():
             case ast.FunctionDef(name=name) | ast.ClassDef(name=name):
                 yield name, "own function"
+                continue
+            case _ if isinstance(node, _SMALL_SCOPES):
                 continue
             case ast.alias(name, asname):
                 yield asname or name, "np" if name == "numpy" else name

@@ -20,7 +20,7 @@ from classroom.reports.similar.features import Kind, Passage
 LARGEST_RING = 5
 COMMON_SHARE = 1 / 3
 # Among fewer answers than this, even what only two of them have may be commonplace.
-FULL_CLASS = 24
+FULL_CLASS = 36
 _SMALL_CLASS_POWER = 0.3
 # Many slight likenesses arise by chance in a long assignment, and must not add up.
 LEAST_EVIDENCE = 0.1
@@ -34,8 +34,8 @@ _ROWS_AT_A_TIME = 100
 # and the weight that is added to a passage's own, so that a short one is never wholly shared.
 _SCALES = {
     Kind.CODE: (30.0, 0.5, 2.0),
-    Kind.COMMENTS: (6.0, 1.0, 30.0),
-    Kind.WORDING: (3.0, 1.0, 30.0),
+    Kind.COMMENTS: (3.0, 1.0, 30.0),
+    Kind.WORDING: (0.75, 1.0, 30.0),
     Kind.WRONG_RESULT: (2.5, 0.5, 0.0),
 }
 

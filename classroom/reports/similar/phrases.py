@@ -10,7 +10,8 @@ LONGEST_PHRASE = 3
 _STEM_LETTERS = 5
 # Chinese and Japanese have no spaces, so each of their characters is a word.
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
-_WORD = re.compile(rf"[{_UNSPACED}]|\d+(?:[.,]\d+)*|[^\W\d_{_UNSPACED}]+")
+# Numbers are no words, since all who run the same code report the same ones.
+_WORD = re.compile(rf"[{_UNSPACED}]|[^\W\d_{_UNSPACED}]+")
 _REMARK = re.compile(r'#[^\n]*|""".*?"""' r"|'''.*?'''", re.DOTALL)
 
 

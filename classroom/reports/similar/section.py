@@ -1,5 +1,6 @@
 """The listed pairs as the report shows them."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -131,5 +132,7 @@ def _marked(text: str, spans: Sequence[Span]) -> MarkedText:
     is_shared = bytearray(len(text))
     for start, end in spans:
         is_shared[start:end] = b"\x01" * (end - start)
+    for indent in re.finditer(r"\n\s*", text):
+        is_shared[indent.start() : indent.end()] = bytes(len(indent[0]))
     runs = groupby(zip(text, is_shared, strict=True), key=lambda place: bool(place[1]))
     return [("".join(letter for letter, _ in run), shared) for shared, run in runs]

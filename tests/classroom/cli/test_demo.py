@@ -4,6 +4,7 @@ import re
 import zipfile
 
 import pytest
+from bs4 import BeautifulSoup
 
 from classroom.course.folder import Course
 from tests.classroom.courses import csv_rows, marks_of, run
@@ -28,6 +29,9 @@ def test_the_demo_goes_from_a_roster_to_a_grade_file(tmp_path):
     assert len(list(folder.glob("autograded/*/ps1/ps1.ipynb"))) == 14
     assert len(list(folder.glob("feedback/*/ps1/ps1.html"))) == 14
     assert (folder / "reports" / "ps1.html").is_file() and any(folder.glob("handouts/*.zip"))
+    report = BeautifulSoup((folder / "reports" / "ps1.html").read_bytes(), "html.parser")
+    (pair,) = report.select(".similar .pair > summary")
+    assert re.search(r"s008.*s009.*code.*wording.*wrong result", pair.get_text(), re.DOTALL)
     (upload,) = folder.glob("exports/*.csv")
     grades = {s: row["ps1 (501)"] for s, row in csv_rows(upload, "SIS User ID").items() if s}
     expected = {
