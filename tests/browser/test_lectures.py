@@ -12,6 +12,13 @@ from tests.lectures.running import lecture_paths, read_cells, slide_type
 
 pytestmark = pytest.mark.slow
 LINES, DESCENT = "02-linear-regression.ipynb", "03-gradient-descent.ipynb"
+_HEAR_STATUSES = """() => {
+    const {kernel} = jupyterapp.shell.currentWidget.sessionContext.session;
+    kernel.iopubMessage.connect((_, {content, parent_header}) => {
+        if (content.execution_state && parent_header.msg_type === 'comm_msg')
+            heard(content.execution_state);
+    });
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -38,7 +45,11 @@ def test_a_demo_is_dragged_played_and_reset_in_the_notebook_and_in_the_deck(page
         assert use.readouts(root)[0] == "−0.20"
         root.get_by_role("button", name="Reset").press("Enter")
         lab.start_deck(page)
-        use.drag_play_and_reset(page, demo_in(page, "start-demo"))
+        root, statuses = demo_in(page, "start-demo"), []
+        page.expose_function("heard", lambda status: statuses.append(status))
+        page.evaluate(_HEAR_STATUSES)
+        use.drag_play_and_reset(page, root)
+        assert set(statuses) == {"idle"}
 
 
 def test_the_keys_turn_each_slide_once(page, server):

@@ -10,6 +10,7 @@ import traitlets
 
 from helpers.demos.framework.feed import Feed
 from helpers.demos.framework.posing import PosableFigure
+from helpers.demos.framework.quiet_kernel import answer_quietly
 from helpers.demos.framework.scripts import joined_modules, player_file
 
 _DENSEST_DPI = 300
@@ -51,6 +52,7 @@ class PlayerWidget(Widget):
             self._feed.description() | opening, shown=self._state(live.values, by_player=False)
         )
         self.on_msg(self._answer)
+        answer_quietly(self.model_id)
 
     def show(self, values: Mapping[str, Any], by_player: bool = False) -> None:
         self.shown = self._state(values, by_player)

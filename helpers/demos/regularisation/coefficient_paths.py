@@ -54,6 +54,10 @@ def coefficient_paths() -> LiveFigure:
     def path(mix: float) -> NDArray[np.float64]:
         return regularisation_path(X, y, LAMS, mix)[0]
 
+    share = Slider("share of L1 penalty", 0, 1, value=1, step=0.05)
+    for mix in share.stops():  # A path takes longer than a frame may.
+        path(round(mix, 6))
+
     def update(lam: float, mix: float) -> str:
         W, row = path(round(mix, 6)), np.abs(np.log(LAMS / lam)).argmin()
         for line, column in zip(paths, named, strict=True):
@@ -74,5 +78,5 @@ def coefficient_paths() -> LiveFigure:
     return live.start(
         update,
         lam=LogSlider("penalty strength λ", 1e-4, 100, value=0.1, step=0.1),
-        mix=Slider("share of L1 penalty", 0, 1, value=1, step=0.05),
+        mix=share,
     )
