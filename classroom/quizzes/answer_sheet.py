@@ -72,7 +72,7 @@ class _Reader:
             )
         roles = ("number", "login", "student", "email")
         self.ids = [column for role in roles for column in sheet.with_role(role)]
-        if not self.ids:
+        if sheet.rows and not self.ids:
             raise self._bad_header("names the students. Title one 'student'")
         self.version = sheet.require("version")
         self.questions: dict[int, int] = {}

@@ -1,14 +1,20 @@
 """An instructor's questions, and where no question may go."""
 
+import json
 import re
+import zipfile
 
+import nbformat
 import pytest
 
 from classroom.course.errors import CourseError
+from classroom.course.notebooks import read_notebook
+from classroom.course.secret import SECRET_FILE, course_secret
 from classroom.quizzes.versions import built_in_questions, quiz_of
+from helpers.demos import practice
 from tests.browser.fixtures import browser, page  # noqa: F401
-from tests.classroom.authoring import cell, write_source
-from tests.classroom.courses import edit_source, mlcourse
+from tests.classroom.authoring import answered, cell, write_source
+from tests.classroom.courses import edit_source, mlcourse, snapshot, submit
 from tests.classroom.quizzes.sitting import key_rows, mark, points, soup_of, write_questions
 
 ASK = "def own(rng):\n    return Ask(f'{rng.random()}', rng.permutation(4), rng.permutation(4))"
@@ -54,6 +60,55 @@ def test_each_student_has_one_page_even_with_a_question_added(manual, page):  # 
     assert page.locator("math mover").first.is_visible()
     assert page.evaluate("[...document.fonts].map(font => font.status)") == ["loaded"]
     assert set(requested) <= {"file", "data"}
+
+
+@pytest.mark.slow
+def test_students_get_the_practice_and_nothing_of_a_quiz(manual, page):  # noqa: F811
+    course, hidden = manual, [manual.root / SECRET_FILE, manual.source / "ps7/private/quiz.py"]
+    for lecture in course.lectures.iterdir():
+        lecture.unlink()
+    code = ["from helpers.demos import practice", "practice(9)"]
+    lecture = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, code)))
+    nbformat.write(lecture, course.lectures / "09-practice.ipynb")
+    for name in ("ps6", "ps7"):
+        mlcourse(course, "quiz", name)
+    for command in ("release", "handout", "site"):
+        mlcourse(course, command, "ps7")
+    reader = f"""for name in {[*map(str, hidden), "private/quiz.py"]}:
+    try:
+        print(open(name).read())
+    except OSError:
+        print("no", "way")"""
+    released = read_notebook(course.release / "ps7" / "ps7.ipynb")
+    submit(course, "b2", answered(released, median=reader), "ps7.ipynb", "ps7")
+    mlcourse(course, "grade", "ps7")
+    mlcourse(course, "feedback", "ps7")
+    assert (course.autograded / "b2/ps7/ps7.ipynb").read_text().count("no way") == 3
+
+    folders = (course.release, course.root / "site", course.autograded, course.feedback)
+    given = [content for folder in folders for content in snapshot(folder).values()]
+    with zipfile.ZipFile(next((course.root / "handouts").iterdir())) as handout:
+        given += map(handout.read, handout.namelist())
+        assert any(name.endswith("practice.json") for name in handout.namelist())
+    secrets = [course_secret(course).hex(), "median_of_six", "What is the median", "@calculation"]
+    secrets += [row[0] for name in ("ps6", "ps7") for row in key_rows(course, name).values()]
+    items = quiz_of(course, "ps6").paper("b2").items
+    secrets += [f"def {item.question}(rng" for item in items] + ["centred + penalty"]
+    secrets += [json.dumps(item.text, ensure_ascii=False) for item in items]
+    assert "centred + penalty" in items[-1].text
+    everything = b"".join(given).decode(errors="replace")
+    assert [secret for secret in secrets if secret in everything] == []
+
+    page.goto((course.root / "site" / "09-practice.html").as_uri())
+    assert json.loads(page.get_attribute("[data-quiz]", "data-quiz")) == practice(9).describe()
+    for question in practice(9).questions[:5]:
+        right = [option.correct for option in question.options].index(True)
+        page.get_by_role("radio").nth(right).click()
+        assert "Right." in page.get_by_role("status").last.inner_text()
+        assert "`" not in page.locator(".mlcourse-quiz").inner_text()
+        listing = page.locator(".mlcourse-listing").all_inner_texts()
+        page.get_by_role("button", name="Next").click()
+    assert listing[0].startswith("   def lp_norm(w, p):\n1      sizes =")
 
 
 def test_the_quiz_follows_the_notebook(enrolled):
