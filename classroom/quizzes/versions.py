@@ -5,7 +5,7 @@ import pkgutil
 import runpy
 import traceback
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -80,11 +80,12 @@ def quiz_of(course: Course, name: str) -> Quiz:
     """Our questions on the exercises that the notebook checks, then the instructor's."""
     assignment, secret = assignment_of(course, name), course_secret(course)
     path = assignment.folder / QUESTIONS_FILE
-    with assignment.checks() as checks:
+    with assignment.checks() as checks, chdir(assignment.folder):
         exercises = {check.exercise.name: check.exercise for check in checks.values()}
         with _explained(path, "it"):
             written = runpy.run_path(str(path)) if path.is_file() else {}
-        ours = [q for q, on in built_in_questions() if _is_among(on, exercises)]
+        # An instructor's exercise of the same name may do something else.
+        ours = [q for q, on in built_in_questions() if exercises.get(on.name) is on]
         left_out = written.get("LEAVE_OUT", [])
         left_out = {left_out} if isinstance(left_out, str) else set(left_out)
         for unknown in sorted(left_out - {question.name for question, _ in built_in_questions()}):
@@ -125,11 +126,6 @@ def built_in_questions(modules: Sequence[str] = ()) -> list[tuple[Question, Exer
 
 def questions_in(variables: Mapping[str, Any]) -> list[Question]:
     return [value for value in variables.values() if isinstance(value, Question)]
-
-
-def _is_among(exercise: Exercise, checked: Mapping[str, Exercise]) -> bool:
-    """An instructor's exercise of the same name may do something else."""
-    return exercise.name in checked and checked[exercise.name].reference is exercise.reference
 
 
 @contextmanager

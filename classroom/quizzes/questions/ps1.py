@@ -86,8 +86,8 @@ def intercept_of_a_line(rng: Generator) -> Ask | None:
     """
     def estimate_gravity(t, height):
         # The lowest power comes first.
-        columns = [t**0, t**1, t**2]
-        weights = np.linalg.lstsq(np.column_stack(columns), height)[0]
+        powers_of_time = [t**0, t**1, t**2]
+        weights = np.linalg.lstsq(np.column_stack(powers_of_time), height)[0]
         weight_of_t2 = weights[-1]
         return -2 * weight_of_t2
     """,

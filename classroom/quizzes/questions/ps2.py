@@ -107,7 +107,7 @@ def two_steps_with_momentum(rng: Generator) -> Ask:
     """
     def newton(grad, hessian, w0, n_steps):
         w, path = w0, [w0]
-        for _ in range(n_steps):
+        for update in range(n_steps):
             curvature = hessian(w)
             inverse_times_grad = np.linalg.solve(curvature, grad(w))
             w = w - inverse_times_grad

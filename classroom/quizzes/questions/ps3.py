@@ -125,18 +125,17 @@ def penalised_example(rng: Generator, lead: str) -> Ask:
     def logistic_hessian(w, X, y, lam):
         p = 1 / (1 + np.exp(-X @ w))
         sigmoid_slopes = p * (1 - p)
-        of_loss = (X.T * sigmoid_slopes) @ X / len(y)
-        of_penalty = 2 * lam * np.eye(len(w))
-        return of_loss + of_penalty
+        mean_loss_part = X.T @ np.diag(sigmoid_slopes) @ X / len(y)
+        penalty_part = 2 * lam * np.identity(len(w))
+        return mean_loss_part + penalty_part
     """,
     {
         "weights-p": ("p * (1 - p)", "p"),
         "label-not-squared": ("p * (1 - p)", "y * p * (1 - p)"),
         "sum-for-mean": ("@ X / len(y)", "@ X"),
-        "weights-squared": ("X.T * sigmoid_slopes", "X.T * sigmoid_slopes**2"),
+        "weights-squared": ("diag(sigmoid_slopes)", "diag(sigmoid_slopes**2)"),
         "penalty-halved": ("2 * lam *", "lam *"),
-        "penalty-divided-by-n": ("2 * lam *", "2 * lam / len(y) *"),
-        "penalty-subtracted": ("of_loss + of_penalty", "of_loss - of_penalty"),
+        "penalty-subtracted": ("mean_loss_part + penalty_part", "mean_loss_part - penalty_part"),
     },
 )
 def logistic_curvature(rng: Generator) -> Ask:

@@ -86,8 +86,8 @@ def precision_in_a_population(rng: Generator) -> Ask:
     """
     def roc_curve(y, scores):
         falling = np.unique(scores)[::-1]
-        thresholds = np.append(np.inf, falling)
-        selected = scores >= thresholds[:, None]
+        all_thresholds = np.append(np.inf, falling)
+        selected = scores >= all_thresholds[:, None]
         fpr, tpr = (selected[:, y == k].mean(axis=1) for k in (-1, 1))
         return fpr, tpr
     """,

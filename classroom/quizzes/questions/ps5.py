@@ -116,7 +116,6 @@ def scaling_without_a_leak(rng: Generator) -> Ask:
     {
         "sets-swapped": ("(val[:, None] - train)", "(train[:, None] - val)"),
         "width-not-in-normaliser": ("(width * np.sqrt(2 * np.pi))", "np.sqrt(2 * np.pi)"),
-        "root-two-pi-missing": ("(width * np.sqrt(2 * np.pi))", "width"),
         "bumps-summed": ("np.mean(bumps", "np.sum(bumps"),
         "divided-by-wrong-count": ("np.mean(bumps_of_area_1", "np.sum(bumps_of_area_1 / len(val)"),
         "log-of-mean": ("np.mean(np.log(densities))", "np.log(np.mean(densities))"),

@@ -114,16 +114,16 @@ def elastic_net_weight(rng: Generator) -> Ask | None:
     def fit_ridge(X, y, lam):
         n, d = X.shape
         centred = X - X.mean(axis=0)
-        penalty = n * lam * np.eye(d)
-        w = np.linalg.solve(centred.T @ centred + penalty, centred.T @ y)
-        return w, y.mean() - X.mean(axis=0) @ w
+        penalty_term = n * lam * np.eye(d)
+        w = np.linalg.solve(centred.T @ centred + penalty_term, centred.T @ y)
+        return w, np.mean(y) - np.mean(X, axis=0) @ w
     """,
     {
         "features-not-centred": ("X - X.mean(axis=0)", "X.astype(float)"),
         "lam-without-n": ("n * lam", "lam"),
         "lam-times-d": ("n * lam", "d * lam"),
         "lam-doubled": ("n * lam", "2 * n * lam"),
-        "intercept-is-mean": ("y.mean() - X.mean(axis=0) @ w", "y.mean()"),
+        "intercept-is-mean": ("np.mean(X, axis=0)", "np.mean(centred, axis=0)"),
     },
 )
 def solving_ridge(rng: Generator) -> Ask:

@@ -144,6 +144,7 @@ def test_the_report_shows_misconceptions_beside_the_homework(course, key, paper)
         item = papers_of(book, "ps1")[key["b2"][0]].items[0]
     letter, wrong = next((k, choice) for k, choice in item.lettered.items() if not choice.is_right)
     mark(course, {"007": key["007"], "b2": [key["b2"][0], letter, *key["b2"][2:]]})
+    write_questions(course, "# Editing the quiz outdates no homework.")
     mlcourse(course, "report", "ps1")
     section = soup_of(course.root / "reports" / "ps1.html").find("h2", string="The quiz")
     questions, misconceptions, students = (

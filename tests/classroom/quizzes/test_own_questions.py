@@ -10,11 +10,11 @@ import pytest
 from classroom.course.errors import CourseError
 from classroom.course.notebooks import read_notebook
 from classroom.course.secret import SECRET_FILE, course_secret
-from classroom.quizzes.versions import built_in_questions, quiz_of
+from classroom.quizzes.versions import quiz_of
 from helpers.demos import practice
 from tests.browser.fixtures import browser, page  # noqa: F401
 from tests.classroom.authoring import answered, cell, write_source
-from tests.classroom.courses import edit_source, mlcourse, snapshot, submit
+from tests.classroom.courses import mlcourse, snapshot, submit
 from tests.classroom.quizzes.sitting import key_rows, mark, points, soup_of, write_questions
 
 ASK = "def own(rng):\n    return Ask(f'{rng.random()}', rng.permutation(4), rng.permutation(4))"
@@ -111,29 +111,39 @@ def test_students_get_the_practice_and_nothing_of_a_quiz(manual, page):  # noqa:
     assert listing[0].startswith("   def lp_norm(w, p):\n1      sizes =")
 
 
+def checking(course, *names, setup=""):
+    cells = [
+        cell("tests", name, f"from helpers.exercises import check\ncheck({name})", 1)
+        for name in names
+    ]
+    write_source(course, "ps7", "ps7", [cell("read-only", "setup", setup), *cells])
+
+
 def test_the_quiz_follows_the_notebook(enrolled):
-    edit_source(enrolled, "check(mae)", "check(soft_threshold)")
-    names = list(quiz_of(enrolled, "ps1").pools)
-    assert "soft_thresholding" in names and "mean_absolute_error" not in names
+    checking(enrolled, "mae", "soft_threshold", "r2", setup="import mine")
+    (enrolled.source / "ps7" / "mine.py").write_text(
+        "from helpers.exercises import *\nR2 = Exercise('r2', 1, max, list, Lesson(1, ''))"
+    )
+    assert list(quiz_of(enrolled, "ps7").pools) == ["mean_absolute_error", "soft_thresholding"]
 
 
 def test_a_fault_in_a_question_is_named(enrolled):
-    ours = [question.name for question, _ in built_in_questions(["ps1"])]
+    checking(enrolled, "mae")
     code = "'def mae(y, p):\\n    e = abs(y - p)\\n    return np.mean(e)'"
     faults = "{'absolute-missing': ('abs', ''), 'sum-for-mean': ('mean', '%s')}"
     for text, cause in [
         ("x = (", r"quiz\.py.*SyntaxError"),
         ("@calculation('mae')\ndef own(rng):\n    return 1 / 0", "line 4: .* own fails .*Zero"),
-        (f"@calculation('mea')\n{ASK}", "no exercise 'mea'. It has: mse"),
+        (f"@calculation('mea')\n{ASK}", "no exercise 'mea'. It has: mae"),
         (f"@calculation('mae', ['typo'])\n{ASK}", "no mistake 'typo'. It has: sum-for-mean"),
         (f"@calculation('mae', choices=6)\n{ASK}", "none of its numbers give 6 different"),
         (f"@wrong_line('mae', {code}, {faults % 'max'})\n{ASK}", "the result of sum-for-mean"),
         (f"@wrong_line('mae', {code} + '+1', {faults % 'sum'})\n{ASK}", "the reference's result"),
         (f"@wrong_line('mae', {code}, {{'a': ('e', '')}})\n{ASK}", "'e' must occur once"),
     ]:
-        write_questions(enrolled, f"{text}\nLEAVE_OUT = {ours}")
+        write_questions(enrolled, f"{text}\nLEAVE_OUT = 'mean_absolute_error'", "ps7")
         with pytest.raises(CourseError, match=cause):
-            mlcourse(enrolled, "quiz", "ps1")
-    write_questions(enrolled, "LEAVE_OUT = ['mse']")
-    with pytest.raises(CourseError, match="The questions are: mean_squared_error"):
-        mlcourse(enrolled, "quiz", "ps1")
+            quiz_of(enrolled, "ps7")
+    write_questions(enrolled, "LEAVE_OUT = ['mae']", "ps7")
+    with pytest.raises(CourseError, match="The questions are: mean_absolute_error"):
+        quiz_of(enrolled, "ps7")

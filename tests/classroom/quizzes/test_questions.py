@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -74,10 +75,18 @@ def test_one_choice_is_right_and_nothing_gives_it_away(name):
         else:
             assert numbers(item.lettered[item.key].text) == solved(item), item.text
     chance = 1 / len(items[0].choices)
-    for cue in ["place"] if is_code else CUES:
-        assert best_guess(items, CUES[cue]) < chance + MOST_ADVANTAGE, cue
+    for cue in ["place", "length"] if is_code else CUES:
+        seen = list(map(with_lines_as_choices, items)) if is_code else items
+        assert best_guess(seen, CUES[cue]) < chance + MOST_ADVANTAGE, cue
     shares = np.array(list(Counter(item.text for item in items).values())) / SEEDS
     assert shares @ shares < 1 / 20, "two students too often have the same numbers"
+
+
+@cache
+def with_lines_as_choices(item):
+    lines = re.findall(r"^\d +(.*)", item.text, re.MULTILINE)
+    pairs = zip(item.choices, lines, strict=True)
+    return replace(item, choices=tuple(replace(choice, text=line) for choice, line in pairs))
 
 
 def spoilt_lines(item, code):
