@@ -53,8 +53,8 @@ def body_of(
         content = re.sub(rf'0(?<=[\n "{parting}]0)(?=\d+[ "]*[\n{parting}])', "\u00ad0", content)
     text = replace(text, content=content, skips_spaces=True)
     width = max(len(header.cells), len(header.sample[above.stop]))
-    body = text.split(width, numeric, mark, GAPS_AMONG_NUMBERS.union(missing))
-    body = body[~body.index.isin([*empty, *left_out]) & (body.index >= above.stop)]
+    body = text.split(width, numeric, mark, GAPS_AMONG_NUMBERS.union(missing)).loc[above.stop :]
+    body = body[~body.index.isin([*empty, *left_out])]
     require_size(text.name, len(body) * len(header.names), len(header.names))
     if faults := _misfits(body, header, text.separator):
         raise TableError(
@@ -65,7 +65,7 @@ def body_of(
 
 
 def _misfits(body: pd.DataFrame, header: Header, separator: str) -> dict[int, str]:
-    ends = body.iloc[:, max(header.names) + 1 :].to_numpy() == end_of(body)
+    ends = body.iloc[:, max(header.names) + 1 :].isin([end_of(body)]).to_numpy()
     short = f"fewer cells than the header's {len(header.cells)}. Fill in the row"
     faults = dict.fromkeys(body.index[~ends.any(axis=1)][:1], short)
     for place in body.columns.difference(list(header.names))[::-1]:

@@ -54,12 +54,12 @@ class Column:
 
     def numbers(self, asked: str | None, usual: str | None) -> pd.Series:
         """`asked` is the decimal mark that the caller named, `usual` that of other columns."""
-        places = [place for place, cell in enumerate(self.cells) if cell not in self.gaps]
-        cells = [self.cells[place].removesuffix(self.unit) for place in places]
+        places = np.flatnonzero([cell not in self.gaps for cell in self.cells])
+        cells = [cell.removesuffix(self.unit) for cell in self.cells if cell not in self.gaps]
         # Cells that differ only in the digits 1 to 9 are read alike, so the first stands for all.
         shapes = "\0".join(cells).translate(_ONES).split("\0") if cells else []
-        firsts = sorted(dict(zip(shapes[::-1], range(len(cells))[::-1], strict=True)).values())
-        readings = {places[first]: read_number(cells[first]) for first in firsts}
+        firsts = np.flatnonzero(~pd.Index(shapes, object).duplicated())
+        readings = {int(places[first]): read_number(cells[first]) for first in firsts}
         mark = asked or next((r.mark for r in readings.values() if r and r.mark), usual)
         sign = next((reading.unit for reading in readings.values() if reading), "")
         for place, reading in readings.items():

@@ -72,7 +72,7 @@ def open_table(path: Path, separator: str | None, sheet: str | None, encoding: s
     elif not separator.isascii():  # pandas splits at one byte.
         text, separator = text.replace(separator, SHEET_SEPARATOR), SHEET_SEPARATOR
     # Typed files put a space before an opening quote. Elsewhere, spaces belong to the cell.
-    is_typed = '"' in text and re.search(rf'{re.escape(separator)} +"[^"]', text) is not None
+    is_typed = ' "' in text and re.search(rf'{re.escape(separator)} +"[^"]', text) is not None
     content = text + "\n" * (not text.endswith("\n"))
     return Text(path.name, content, separator, is_typed or separator == " ")
 

@@ -58,9 +58,8 @@ def read_table(
     gaps, real = [str(mark) for mark in _listed(missing)], _listed(keep_values)
     if decimal not in (None, ".", ","):
         raise TableError(f'decimal must be "." or ",", not {decimal!r}.')
-    if not all(
-        isinstance(n, int | np.integer) and 0 <= n < 1e9 for n in [header_line or 0, *skipped]
-    ):
+    lines = [header_line or 0, *skipped]
+    if not all(isinstance(n, int | np.integer) and 0 <= n < 1e9 for n in lines):
         raise TableError("header_line and skip_lines take the numbers of lines, such as 2.")
     text = open_table(Path(path), separator, sheet, encoding).without(skipped)
     header = header_of(text, header_line, skipped)
@@ -82,11 +81,11 @@ def read_table(
                 continue
             values = column.numbers(decimal, usual)
             units += [f"the unit {column.unit.strip()!r} in {name!r}"] if column.unit else []
-        values = (values.mask(values.isin(codes)) if codes else values).rename(name)
-        suspects.refuse_code(text.name, values, real)
+        values = values.mask(values.isin(codes)) if codes else values
+        suspects.refuse_code(text.name, name, values, real)
         is_whole = (np.floor(x := values.to_numpy()) == x).all() and np.abs(x).max() < 2**53
         columns[name] = values.astype(np.int64) if is_whole else values
-    table = pd.DataFrame(columns)
+    table = pd.DataFrame(columns, copy=False)
     suspects.refuse_unlabelled_summary(text.name, table, kept)
 
     notes = {

@@ -59,14 +59,14 @@ def refuse_unlabelled_summary(name: str, table: pd.DataFrame, kept: Collection[i
             raise _doubt(name, line, "it holds the means of other rows")
 
 
-def refuse_code(name: str, column: pd.Series, kept: Collection[float]) -> None:
+def refuse_code(name: str, title: str, column: pd.Series, kept: Collection[float]) -> None:
     """A number such as -999 that lies further from all the others than they are spread.
 
     Also refuse an infinity.
     """
     for code in (np.fmin.reduce(column.to_numpy()), np.fmax.reduce(column.to_numpy())):
         if np.isinf(code):
-            where = f"{name}, line {(column == code).idxmax()}, column {column.name!r}"
+            where = f"{name}, line {(column == code).idxmax()}, column {title!r}"
             raise TableError(f"{where}: the number is infinite. Correct it, or leave it empty.")
         if _NINES.fullmatch(shown := f"{code:.15g}") and code not in kept:
             others = column[column != code].dropna()
@@ -74,7 +74,7 @@ def refuse_code(name: str, column: pd.Series, kept: Collection[float]) -> None:
             is_far = max(low - code, code - high) > high - low or (code <= -99 and low >= 0)
             if is_far and len(others) >= _FEWEST_ROWS and (abs(code) > 9 or others.nunique() > 2):
                 raise TableError(
-                    f"{name}, line {(column == code).idxmax()}, column {column.name!r}: {shown} "
+                    f"{name}, line {(column == code).idxmax()}, column {title!r}: {shown} "
                     f"stands in {(column == code).sum():,} of the rows, and the other values run "
                     f"from {low:g} to {high:g}. Pass missing=[{shown}] if it marks a missing "
                     f"value, or keep_values=[{shown}] if it is a real one."

@@ -73,33 +73,35 @@ class Text:
                 )
         except pd.errors.ParserError:  # Some row is wider.
             return self.split(2 * width, numeric, mark, gaps)
-        for place in (place for place in numeric if table[place].dtype != float):
+        for place in table.columns[table.dtypes != "float"].intersection(list(numeric)):
             # pandas converts in chunks, so part of such a column may be numbers already.
             cells = table[place].to_numpy(object, na_value="")
             table[place] = pd.Series([*map(as_stored, cells)], dtype=object)
-        # Below a header, the rows' lengths are checked. That shows a stray quote within a line.
-        is_regular = gaps and len(table) == count + 2
-        heights = np.ones(len(table), int) if is_regular else self._heights(table)
+        heights, has_breaks = np.ones(len(table), int), len(table) != count + 2
+        # Below a header, where there are `gaps`, a stray quote within a line shows as a short row.
+        if has_breaks or not gaps:
+            texts = table.columns[table.dtypes == "object"]
+            cells = table[texts].to_numpy(copy=True)
+            self._follow_quotes(cells, heights, f"{self.separator}{end_of(table)}\n")
+            if has_breaks:
+                table[texts] = pd.DataFrame(cells, columns=texts, dtype=object)
         return table.set_axis(heights.cumsum() - heights).iloc[1:-1]
 
-    def _heights(self, table: pd.DataFrame) -> Any:
-        """The lines that each row takes. Also take our marks out of the cells with line breaks."""
-        heights, stray, mark = np.ones(len(table), int), [], f"{self.separator}{end_of(table)}\n"
-        for place in table.columns[table.dtypes == "object"]:
-            cells, position = [cell.replace(mark, "\n") for cell in table[place].to_numpy()], 0
-            table[place] = pd.Series(cells, dtype=object)
-            for row, cell in enumerate(cells):
-                if position >= 0 and ("\n" in cell or self.separator in cell):
-                    heights[row] += cell.count("\n")
-                    # A stray quotation mark makes a cell that the file does not hold in quotes.
-                    position = self.content.find('"' + cell.replace('"', '""') + '"', position)
-                    stray += [row] * (position < 0)
-        if stray:
-            raise TableError(
-                f"{self.name}, line {heights[: min(stray)].sum()}: a quotation mark is unclosed or "
-                'misplaced. Inside a quoted cell, write "" for a quotation mark.'
-            )
-        return heights
+    def _follow_quotes(self, cells: Any, heights: Any, end: str) -> None:
+        """Take our `end` out of quoted cells, and add their line breaks to the rows' `heights`."""
+        position = 0
+        for k, cell in enumerate(cells.flat):
+            if "\n" in cell or self.separator in cell:
+                row, place = divmod(k, cells.shape[1])
+                cell = cells[row, place] = cell.replace(end, "\n")
+                heights[row] += cell.count("\n")
+                # A stray quotation mark makes a cell that the file does not hold in quotes.
+                position = self.content.find('"' + cell.replace('"', '""') + '"', position)
+                if position < 0:
+                    raise TableError(
+                        f"{self.name}, line {heights[:row].sum()}: a quotation mark is unclosed or "
+                        'misplaced. Inside a quoted cell, write "" for a quotation mark.'
+                    )
 
 
 class _WithEnds(io.StringIO):
