@@ -28,6 +28,7 @@ def upgrade(
 ) -> None:
     """Bring this folder up to the installed version, and keep your edits."""
     from classroom.course.folder import Course
+    from classroom.course.protection import share_new_files
     from classroom.gradebook.opening import has_gradebook, open_gradebook
     from classroom.publish.new_course import fresh_files
     from classroom.publish.upgrading.record import read_record
@@ -39,6 +40,7 @@ def upgrade(
     read_record(course.root)  # A newer version's folder is refused before anything else is read.
     for name in names:
         course.require_assignment(name)
+    share_new_files(course)
     with course.locked():
         # An old gradebook is converted as it is opened, against the tests that gave its marks.
         with open_gradebook(course) if has_gradebook(course) else nullcontext() as book:

@@ -30,14 +30,19 @@ _MADE_LATER = ("superseded", "exports", "reports", "gradescope", "kept", "packet
 
 def protect(course: Course) -> list[str]:
     """Returns what was changed, in words. Files are only ever added to."""
-    if course.is_shared:  # For all that this command writes.
-        os.umask(os.umask(0o077) & ~0o070)
+    share_new_files(course)
     changes = {
         f"{CONFIG_FILE} now leads nbgrader's commands and buttons through mlcourse.": _add_hooks,
         ".gitignore now lets git take only the course's material.": _keep_students_out_of_git,
         "Other accounts on this machine can no longer read the course folder.": _close_to_others,
     }
     return [words for words, change in changes.items() if change(course)]
+
+
+def share_new_files(course: Course) -> None:
+    """In a folder that a group shares, the group may change all that this command writes."""
+    if course.is_shared:
+        os.umask(os.umask(0o077) & ~0o070)
 
 
 def _add_hooks(course: Course) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from classroom.course.assignment import assignment_of
 from classroom.course.errors import CourseError
 from classroom.course.folder import CONFIG_FILE, Course
 from classroom.course.notebooks import parse_notebook
@@ -94,17 +95,16 @@ class Planner:
         return any(ours.get(place) != content_at(place) for place in found)
 
     def _require_room(self, name: str, changes: list[Change]) -> None:
-        folder = self.course.source / name
-        files = {path: content_at(path) for path in folder.glob("[!.]*.ipynb")}
-        files |= {place_of(self.course, change.path): change.after for change in changes}
-        notebooks = {
-            path.stem: parse_notebook(content)
-            for path, content in files.items()
-            if content and path.parent == folder and path.suffix == ".ipynb"
-        }
+        if not self.book or name not in self.course.assignments():
+            return
+        notebooks = dict(assignment_of(self.course, name).notebooks)
+        for change in changes:
+            place = place_of(self.course, change.path)
+            if place.parent == self.course.source / name and place.suffix == ".ipynb":
+                notebooks.pop(place.stem, None)
+                notebooks |= {place.stem: parse_notebook(change.after)} if change.after else {}
         try:
-            if self.book:
-                assignments.require_room(self.book, name, notebooks)
+            assignments.require_room(self.book, name, notebooks)
         except CourseError:
             raise _Postponed("it has graded work, and would gain or lose nbgrader cells") from None
 

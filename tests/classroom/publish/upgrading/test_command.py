@@ -142,6 +142,15 @@ def test_folders_are_found_where_the_configuration_puts_them(course):
     assert not (course.root / "source").exists()
 
 
+def test_the_group_may_change_what_is_added_to_a_shared_folder(course):
+    course, mask = configure(course, "c.CourseDirectory.groupshared = True"), os.umask(0o022)
+    try:
+        upgrade(course, NEW)
+    finally:
+        os.umask(mask)
+    assert (course.source / "ps2" / "ps2.ipynb").stat().st_mode & stat.S_IWGRP
+
+
 def test_a_broken_or_linked_file_waits_for_a_later_run(course, tmp_path):
     write(course.root, {ONE: b"{"})
     shared = (course.source / "ps1").rename(tmp_path / "shared")

@@ -128,6 +128,7 @@ def test_asking_for_a_graded_assignment_keeps_its_points_and_can_be_undone(store
     wanted, changed = marks_in(stored_term), read_notebook(stored_term.root / PS1)
     changed["cells"][-1]["source"] += "\nprint()"
     later = today | {PS1: notebook_bytes(changed)}
+    write(stored_term.source, {"ps1/ps1 (conflicted copy).ipynb": notebook_bytes(changed)})
     assert "outdated until" in upgrade(stored_term, later, "--include", "ps1")
     marks = marks_in(stored_term)
     assert [mark["points"] for mark in marks] == [mark["points"] for mark in wanted]
@@ -153,7 +154,7 @@ def test_an_earlier_folder_releases_and_grades(old, today, is_upgraded):
         upgrade(old, today, "--include", "ps1")
         assert outline_of(PS1, material(old)[PS1]) == outline_of(PS1, today[PS1])
     papers["ada"], course = Paper(old.root, "ps1"), Course.at(old.root)
-    assert release(course, "ps1", thorough=False) == []
+    assert release(course, "ps1", thorough=False).kept == []
     for student, paper in papers.items():
         submit(course, student, paper.filled_in(paper.model))
     grade(course)
