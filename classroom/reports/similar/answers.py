@@ -68,7 +68,7 @@ def given_with(course: Course, assignment: Assignment) -> Given:
     cells = [cell for _, cell in assignment.cells()]
     release |= {public_part(cell["source"]) for cell in cells if not is_answer(cell)}
     release |= {cell["source"] for cell in _cells_in(course.release / assignment.name)}
-    release |= {_decoded(c) for n, c in assignment.support_files.items() if n.endswith(".py")}
+    release |= {_decoded(content) for _, content in _scripts_in(course.release / assignment.name)}
     release |= {code for text in release for code in _FENCED.findall(text)}
     lectures = list(_cells_in(course.lectures))
     return Given(
@@ -91,12 +91,9 @@ def submission_of(course: Course, assignment: Assignment, given: Given, mark: Ma
         for question, text in _own_cells(file.removesuffix(".ipynb"), _cells(content), asked):
             if text not in given.release:
                 texts.setdefault(question, []).append(text)
-    folder = course.autograded / mark.holder / assignment.name
-    for path in sorted(folder.rglob("*.py")):
-        if path.is_file() and not path.is_symlink():
-            text = _decoded(path.read_bytes())
-            if text not in given.release:
-                texts[Question(path.relative_to(folder).as_posix(), "", True)] = [text]
+    for file, content in _scripts_in(course.autograded / mark.holder / assignment.name):
+        if content != assignment.support_files.get(file):
+            texts[Question(file, "", is_code=True)] = [_decoded(content)]
     wrong_results = {
         asked.get(cell.name): cell.verdict["fingerprint"]
         for cell in mark.cells
@@ -126,6 +123,12 @@ def _own_cells(
             answered = (asked[name] for name in sorted(functions_defined(text) & asked.keys()))
             question = next((q for q in answered if q.file == notebook), question)
         yield question, text
+
+
+def _scripts_in(folder: Path) -> Iterator[tuple[str, bytes]]:
+    for path in sorted(folder.rglob("*.py")):
+        if path.is_file() and not path.is_symlink():
+            yield path.relative_to(folder).as_posix(), path.read_bytes()
 
 
 def _cells_in(folder: Path) -> Iterator[Cell]:

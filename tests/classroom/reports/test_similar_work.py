@@ -305,3 +305,18 @@ def test_a_graded_class_shares_wrong_results_but_not_errors(course, paper):
     (pair,) = pairs_on(section_of(course, "ps1")).values()
     (title,) = (title.text for title in pair.select("h3") if "wrong result" in title.text)
     assert title.startswith("mae") and title.endswith("which nobody else got")
+
+
+def test_blank_work_is_no_pair():
+    assert listed([]) == listed([{CODE: Answer(LONG)}]) == listed([{}, {}]) == set()
+
+
+def test_equal_comments_list_a_pair_whose_code_differs():
+    works = [{CODE: Answer(f"{code}  # {ESSAY}")} for code in ("print(1)", "x = 2")]
+    assert listed(works) == {(0, 1)}
+
+
+@pytest.mark.slow
+def test_a_term_that_an_earlier_version_stored_is_compared(stored_term):
+    mlcourse(stored_term, "report", "ps1")
+    assert "graded submissions" in section_of(stored_term, "ps1").text
