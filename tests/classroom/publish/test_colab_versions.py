@@ -1,6 +1,5 @@
 """A handout, installed as the students' manual says, among the library versions that Colab has."""
 
-import shutil
 import sys
 from pathlib import Path
 
@@ -11,17 +10,13 @@ from classroom.course.notebooks import notebook_bytes
 from tests.browser import player as use
 from tests.browser.fixtures import browser, page  # noqa: F401
 from tests.browser.servers import jupyter_server
-from tests.classroom.courses import run
-from tests.classroom.publish.environments import call, execute
+from tests.classroom.publish.environments import call, execute, unpacked_handout
 
 pytestmark = pytest.mark.slow
 
 
 def test_demos_quizzes_and_checks_work(course, paper, page, tmp_path):  # noqa: F811
-    run(course, "mlcourse", "handout", "ps1")
-    (archive,) = (course.root / "handouts").iterdir()
-    shutil.unpack_archive(archive, tmp_path)
-    folder, programs = tmp_path / archive.stem, tmp_path / "env" / "bin"
+    folder, programs = unpacked_handout(course, tmp_path), tmp_path / "env" / "bin"
     call(tmp_path, sys.executable, "-m", "venv", "env")
     versions = Path(__file__).with_name("colab-versions.txt")
     call(tmp_path, programs / "pip", "install", "-r", versions, folder)

@@ -8,28 +8,37 @@ import zipfile
 
 import pytest
 
+from classroom.course.folder import Course
 from classroom.course.notebooks import notebook_bytes, read_notebook
 from tests.classroom.courses import grade, marks_of, run, submit
-from tests.classroom.publish.environments import call, execute
+from tests.classroom.publish.environments import call, conda_python, execute, unpacked_handout
+from tests.classroom.publish.own_course import make_it_ones_own
+from tests.exercises.harness import ASSIGNMENTS
 
 pytestmark = pytest.mark.slow
 
 
-@pytest.mark.parametrize("origin", ["wheel", "git"])
-def test_an_installed_course_works(origin, repository, tmp_path):
-    if origin == "wheel":
-        call(tmp_path, sys.executable, "-m", "pip", "wheel", "--no-deps", repository)
-        (requirement,) = tmp_path.glob("*.whl")
-    else:
-        requirement = f"git+{repository.as_uri()}"
+def test_a_git_url_installs_the_whole_course(repository, tmp_path):
+    url = f"git+{repository.as_uri()}"
+    call(tmp_path, sys.executable, "-m", "pip", "install", "--no-deps", "--target", "site", url)
+    start = "import sys; sys.path.insert(0, 'site'); import classroom.cli as cli\n"
+    start += "assert 'site' in cli.__file__.split('/'); cli.app(['init', 'course'])"
+    call(tmp_path, sys.executable, "-c", start)
+    assert Course.at(tmp_path / "course").assignments() == ASSIGNMENTS
+    assert len(list((tmp_path / "course" / "course").glob("*.ipynb"))) >= 11
+
+
+def test_an_installed_course_works_and_becomes_the_instructors_own(repository, tmp_path):
+    call(tmp_path, sys.executable, "-m", "pip", "wheel", "--no-deps", repository)
     call(tmp_path, sys.executable, "-m", "venv", "env")
     programs = tmp_path / "env" / "bin"
-    call(tmp_path, programs / "pip", "install", requirement)
+    call(tmp_path, programs / "pip", "install", *tmp_path.glob("*.whl"))
 
     call(tmp_path, programs / "mlcourse", "init", "my course")
     outputs = execute(programs, tmp_path / "my course" / "course" / "02-linear-regression.ipynb")
     assert sum("image/png" in output.get("data", {}) for output in outputs) >= 6
     assert "sum-for-mean" in call(tmp_path, programs / "mlcourse", "demo")
+    make_it_ones_own(programs, tmp_path / "my course", repository / "docs")
 
     # The package holds a copy of the model answers, inside a folder that submissions may read.
     (model,) = (tmp_path / "env").glob("**/shipped/source/ps1/ps1.ipynb")
@@ -42,14 +51,12 @@ def test_an_installed_course_works(origin, repository, tmp_path):
     assert "PermissionError" in (tmp_path / "my course/autograded/nosy/ps1/ps1.ipynb").read_text()
 
 
-def test_a_student_installs_a_handout_with_one_command(course, paper, tmp_path):
-    run(course, "mlcourse", "handout", "ps1")
-    (archive,) = (course.root / "handouts").iterdir()
-    shutil.unpack_archive(archive, tmp_path / "Téléchargements (2)")
-    folder = tmp_path / "Téléchargements (2)" / archive.stem
+def test_a_student_installs_a_handout_on_the_newest_python(course, paper, tmp_path):
+    python = conda_python(tmp_path / "python", "3.14") / "bin" / "python"
+    folder = unpacked_handout(course, tmp_path / "Téléchargements (2)")
     (folder / ".venv" / "bin").mkdir(parents=True)  # As an interrupted install leaves it.
     (folder / ".venv" / "bin" / "python").touch()
-    call(folder, sys.executable, "start.py", "--install-only")
+    call(folder, python, "start.py", "--install-only")
     programs = folder / ".venv" / "bin"
 
     every_module = (
