@@ -241,3 +241,10 @@ def test_hidden_cases_stay_in_the_notebook_that_declares_them():
     run("from helpers.exercises import hidden_cases\nhidden_cases('mse')(lambda rng: [])")
     points = run("def mse(y, p): return np.mean((y - p) ** 2)\ncheck(mse)")
     assert not points.verdict.with_hidden
+
+
+def test_a_name_that_is_not_defined_points_to_the_cells_above():
+    answer = {}
+    exec("def mse(y, p): return np.mean((y - p) ** 2)", answer)
+    message = check(answer["mse"]).verdict.message
+    assert message.endswith("run the cells above this one.")

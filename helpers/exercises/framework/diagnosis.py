@@ -71,6 +71,9 @@ def diagnose(trials: Sequence[Trial]) -> Finding:
         return Finding(shown, None, "does not reach the top tier.", exercise.lesson)
     if generic := generic_mistake(trials, shown):
         return Finding(shown, *generic, exercise.lesson)
+    if shown.raised == "NameError":
+        advice = "Check the name's spelling, and run the cells above this one."
+        return Finding(shown, None, f"raises `NameError`. {advice}")
     if shown.raised:
         return Finding(shown, None, f"raises `{shown.raised}`.", exercise.lesson)
     message = "gives a wrong result, and it matches no mistake that this check knows."
