@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 _STRAY = re.compile(
-    r"\(.*conflicted copy.*\)|\.sync-conflict-|^\._|^~\$|^\.~|~$|^\.nfs|\.swp$"
+    r"\(.*conflicted copy.*\)|\.sync-conflict-|^\._|^~\$|^\.[~#]|~$|^\.nfs|\.swp$"
     r"|^(\.DS_Store|Thumbs\.db|desktop\.ini|@eaDir|__MACOSX|Icon\r)$",
     re.IGNORECASE,
 )

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -54,8 +55,9 @@ class Column:
 
     def numbers(self, asked: str | None, usual: str | None) -> pd.Series:
         """`asked` is the decimal mark that the caller named, `usual` that of other columns."""
-        places = np.flatnonzero([cell not in self.gaps for cell in self.cells])
-        cells = [cell.removesuffix(self.unit) for cell in self.cells if cell not in self.gaps]
+        is_value = [cell not in self.gaps for cell in self.cells]
+        places, cells = np.flatnonzero(is_value), [*compress(self.cells, is_value)]
+        cells = [cell.removesuffix(self.unit) for cell in cells] if self.unit else cells
         # Cells that differ only in the digits 1 to 9 are read alike, so the first stands for all.
         shapes = "\0".join(cells).translate(_ONES).split("\0") if cells else []
         firsts = np.flatnonzero(~pd.Index(shapes, object).duplicated())
