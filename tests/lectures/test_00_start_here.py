@@ -95,3 +95,14 @@ def test_the_example_check_fails_and_names_its_mistake(lecture):
     run = lecture.cell("check-example")
     assert run.value == 0 and run.value.verdict.mistake
     assert "expected" in run.text.lower()
+
+
+def test_the_conversion_needs_the_intercept_treated_alike(lecture):
+    assert lecture.says("also treat the intercept alike")
+    X = np.random.default_rng(0).normal(size=(N, 2))
+    y, with_ones = np.where(X[:, 0] > 0.8, 1, -1), np.c_[np.ones(N), X]
+    ours = solvers.fit_logistic(with_ones, y, LAM)
+    model = linear_model.LogisticRegression(C=1 / (2 * N * LAM), tol=1e-10)
+    assert abs(model.fit(X, y).intercept_[0] - ours[0]) > 0.3
+    alike = model.set_params(fit_intercept=False).fit(with_ones, y).coef_[0]
+    assert alike == pytest.approx(ours, abs=1e-4)

@@ -130,3 +130,15 @@ def test_a_quadratic_for_the_plant(lecture):
     assert lecture.says(f"There are {len(run['w_curved'])} weights")
     linear, curved = (rmse(run["output"], run[f"X_{k}"] @ run[f"w_{k}"]) for k in ("all", "curved"))
     assert lecture.says("another 0.2 to 0.3 MW") and round(linear - curved, 1) in (0.2, 0.3)
+
+
+def test_the_absolute_loss_does_not_resist_an_outlier_in_x(lecture):
+    assert lecture.says("resists outliers in $y$, but not in $x$")
+    x = np.linspace(5, 35, 20)
+    y = 500 - 2.2 * x
+
+    def slope_with(far_x, far_y):
+        return least_absolute_deviations(np.c_[np.ones(21), np.r_[x, far_x]], np.r_[y, far_y])[1]
+
+    assert slope_with(20, 5000) == pytest.approx(-2.2, abs=1e-3)
+    assert slope_with(300, 456) > -0.5

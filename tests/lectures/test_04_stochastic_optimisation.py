@@ -7,7 +7,8 @@ import pytest
 
 from helpers.demos.shared.bowl import ALONG
 from helpers.demos.stochastic_optimisation.race import results
-from helpers.solvers import fit_line
+from helpers.problem import Problem
+from helpers.solvers import fit_line, sgd
 from tests.lectures.captions import bold_numbers, labelled_line
 
 
@@ -119,3 +120,28 @@ def test_variance_reduction_has_a_linear_rate(lecture, name):
     assert len(plain) == 3 and min(plain) > 10_000 * gap[-1]
     assert 2 < -1 / fit_line(passes, np.log10(gap))[0] < 3
     assert np.corrcoef(passes, np.log10(gap))[0, 1] < -0.98
+
+
+def test_steps_of_one_over_k_need_their_cap(lecture):
+    assert lecture.says(r"steps of $1/(\mu k + L_{\max})$ give a gap of $O(1/k)$")
+    plant, X = lecture["plant"], lecture["X"]
+    mu, k = 2 * np.linalg.eigvalsh(X.T @ X / plant.n)[0], np.arange(1, 8001)
+    rows = np.random.default_rng(0).integers(plant.n, size=(len(k), 1))
+    capped, bare = (
+        lecture["gaps"](plant, sgd(plant, None, steps, rows, keep_path=True).path)
+        for steps in (1 / (mu * k + plant.row_smoothness), 1 / (mu * k))
+    )
+    assert capped[4000:].mean() < capped[400:800].mean() / 8
+    assert not bare[-1] < 1000 * capped[-1]
+
+
+def test_shuffling_lowers_the_floor(lecture):
+    assert lecture.says("That often lowers the floor further")
+    small = Problem(lecture["X"][:100], lecture["output"][:100], lecture["squared_loss"])
+    best, rng = lecture["least_squares"](small.X, small.y), np.random.default_rng(0)
+    shuffled = np.concatenate([rng.permutation(100) for _ in range(60)])
+    after_shuffling, independent = (
+        lecture["gaps"](small, sgd(small, best, 0.002, rows[:, None], keep_path=True).path).mean()
+        for rows in (shuffled, rng.integers(100, size=6000))
+    )
+    assert after_shuffling < independent / 2

@@ -165,3 +165,12 @@ def test_the_support_vectors_alone_give_the_same_svm(lecture):
     solution = lecture.cell("try-support-solution")
     assert lecture.says("Fewer than 100 of the 1,200 pictures")
     assert solution["kept"].sum() < 100 and solution.text.strip().endswith("True")
+
+
+def test_it_is_the_split_that_makes_the_model_too_sure(lecture):
+    assert lecture.says("If we shuffle before we split, that share falls below 0.5%")
+    X, y = lecture["X_digits"], lecture["y_digits"]
+    for seed in range(5):
+        train, new = np.split(np.random.default_rng(seed).permutation(len(y)), [1200])
+        is_sure = sigmoid(X[new] @ fit_logistic(X[train], y[train], 1e-4)) < 0.01
+        assert np.mean(y[new][is_sure] == 1) < 0.005

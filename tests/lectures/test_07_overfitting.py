@@ -133,3 +133,18 @@ def test_more_data_cures_variance_and_not_bias(lecture):
 def test_errors_beyond_the_axis_are_named_when_the_fit_hits_every_point(lecture):
     caption = lecture.demo("growing-degree").set(n=10, degree=15).caption
     assert "hits every point" in caption and "drawn at its edge" in caption
+
+
+def test_which_exact_fit_is_taken_matters(lecture):
+    assert lecture.says("with the smallest weights on $1, x, x^2, \\dots$ the error would not fall")
+    grid, errors = np.linspace(0, 1, 501), []
+    for seed in range(30):
+        x, y = simulate_cosine(10, seed=seed).table.to_numpy().T
+        fits = [
+            polynomial_features(grid, degree) @ least_squares(polynomial_features(x, degree), y)
+            for degree in (9, 15)
+        ]
+        fits.append(basis(grid) @ least_squares(basis(x), y))
+        errors.append([mse(true_cosine(grid), fit) for fit in fits])
+    at_the_peak, smallest_weights, smallest_mean_square = np.median(errors, axis=0)
+    assert smallest_mean_square < at_the_peak < smallest_weights

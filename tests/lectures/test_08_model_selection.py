@@ -137,3 +137,16 @@ def test_twins_leak(lecture):
     assert run["doubled"] < run["original"] / 10
     predicted = run["fit"](run["X_twice"], run["y_twice"])(polynomial_features(run["grid"], 13))
     assert run["doubled"] < mse(true_cosine(run["grid"]), predicted) / 10
+
+
+def test_the_means_are_more_pessimistic_than_the_medians(lecture):
+    assert lecture.says("The means are higher, for two folds by far")
+    fit, samples, grid = lecture["fit"], lecture["samples"], lecture["X_grid"]
+    truth = np.mean([0.01 + mse(lecture["f"], fit(*sample)(grid)) for sample in samples])
+    excess = {}
+    for k in (2, 10):
+        splits = lecture["kfold"](30, k, np.random.default_rng(0))
+        estimates = [cross_validate(fit, mse, *sample, splits) for sample in samples]
+        assert np.mean(estimates) > np.median(estimates)
+        excess[k] = np.mean(estimates) / truth - 1
+    assert excess[2] > 1 > excess[10] > 0
