@@ -41,17 +41,21 @@ def watch_denials(readable: Sequence[str], scratch: Path) -> Collection[str]:
             return _NEVER.get(event)
         if (path := os.path.realpath(os.fsdecode(args[0]))).startswith(probed):
             return None
+        if "/.ipython/" in path:  # Magics keep their history there.
+            return None
         if event in _WRITES or (event == "open" and args[2] & _WRITING):
             is_there = event == "os.mkdir" and os.access(path, os.F_OK)
             return None if is_there or f"{path}/".startswith(own) else f"write to {path}"
         if f"{path}/".startswith(open_to_read) or not os.access(path, os.F_OK):
             return None
+        if any(path == getattr(module, "__file__", None) for module in [*sys.modules.values()]):
+            return None  # A traceback, or %autoreload, looks for the source of what is running.
         return f"read {path}, which c.Sandbox.readable would allow"
 
     def note(event: str, args: tuple[Any, ...]) -> None:
         if event in _WATCHED and len(denied) < MOST_DENIALS:
             try:
-                if (what := refusal(event, args)) and not _is_pythons_own(own):
+                if (what := refusal(event, args)) and not _is_importing(own):
                     denied[what] = None
             except ValueError:  # No path at all, which the call itself goes on to say.
                 pass
@@ -60,11 +64,11 @@ def watch_denials(readable: Sequence[str], scratch: Path) -> Collection[str]:
     return denied
 
 
-def _is_pythons_own(scratch: str) -> bool:
-    """An import tries every folder on the path, and a traceback the source of every frame."""
+def _is_importing(scratch: str) -> bool:
+    """An import tries every folder on the path, and a library tries for its settings."""
     for frame, _ in traceback.walk_stack(sys._getframe()):
         if (file := frame.f_code.co_filename).startswith(("<ipython-input", scratch)):
             return False
-        if "importlib" in file or "linecache" in file:
+        if "importlib" in file:
             return True
     return False

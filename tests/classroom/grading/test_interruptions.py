@@ -16,6 +16,8 @@ from classroom.gradebook import recording as record
 from classroom.simulation.students import hand_in, simulated_class
 from tests.classroom.courses import copy_course, grade, marks_of, run, snapshot
 
+pytestmark = pytest.mark.slow
+
 CLASS_SIZE = 12
 
 

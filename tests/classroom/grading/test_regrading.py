@@ -23,6 +23,8 @@ from tests.classroom.courses import (
     submit,
 )
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def graded_once(released_course, paper, tmp_path_factory):

@@ -15,6 +15,8 @@ from tests.classroom.courses import grade, marks_of, mlcourse, submit
 from tests.classroom.publish.environments import call
 from tests.exercises.kernels import student_kernel
 
+pytestmark = pytest.mark.slow
+
 OWN_R2 = """import numpy as np
 from helpers.exercises import Case, Exercise, Lesson
 def cases(rng):
@@ -106,7 +108,6 @@ def test_the_handout_holds_what_is_borrowed_and_what_was_added_since_the_release
     assert "helpers/exercises/ps5/__init__.py" not in names
 
 
-@pytest.mark.slow
 def test_release_warns_of_what_an_edit_has_broken(course):
     notebook = read_notebook(path := course.source / "ps1" / "ps1.ipynb")
     notebook["cells"] = [c for c in notebook["cells"] if not c["id"].endswith("estimate_gravity")]
