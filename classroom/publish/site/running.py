@@ -44,9 +44,13 @@ def run_assignment(course: Course, page: Page, on_cell: Callable[[], None]) -> l
     source, solved = course.source / page.notebook.relative_to(course.release), {}
     if source.is_file() and any("helpers.exercises" in cell.source for cell in cells):
         model = _executed(source, cells_to_run(source), lambda: None, allow_errors=True)
-        solved = {cell.source: cell.get("outputs", []) for cell in model}
+        # By id too, since a release can write the points into a cell's text.
+        solved = {
+            key: c.get("outputs", []) for c in model for key in (c.source, c.get("id")) if key
+        }
     for cell in (cell for cell in cells if cell.cell_type == "code"):
-        outputs = [] if is_answer(cell) else solved.get(cell.source, cell.outputs)
+        key = cell.source if cell.source in solved else cell.get("id")
+        outputs = [] if is_answer(cell) else solved.get(key, cell.outputs)
         if any(_WIDGET in output.get("data", {}) for output in outputs):
             cell.outputs = _demo_pictures(outputs)
         else:

@@ -6,13 +6,14 @@ import zipfile
 import pytest
 
 from classroom.course.folder import Course
-from classroom.course.notebooks import grading_of, notebook_bytes, read_notebook
+from classroom.course.notebooks import grading_of, new_cell, notebook_bytes, read_notebook
 from classroom.publish.new_course import init_course
 from classroom.publish.release import release
 from classroom.simulation.students import Paper
 from tests.classroom.authoring import cell, write_source
-from tests.classroom.courses import grade, marks_of, mlcourse, submit
+from tests.classroom.courses import copy_course, grade, marks_of, mlcourse, submit
 from tests.classroom.publish.environments import call
+from tests.classroom.publish.own_course import code_in
 from tests.exercises.kernels import student_kernel
 
 pytestmark = pytest.mark.slow
@@ -106,6 +107,25 @@ def test_the_handout_holds_what_is_borrowed_and_what_was_added_since_the_release
         names = {name.partition("/")[2] for name in archive.namelist()}
     assert {"helpers/exercises/ps6/__init__.py", "release/ps1/added.csv"} < names
     assert "helpers/exercises/ps5/__init__.py" not in names
+
+
+def test_the_site_follows_and_an_added_lectures_own_demo_is_live(edited, repository, tmp_path):
+    course = copy_course(edited[0], tmp_path / "course")
+    for lecture in list(course.lectures.glob("*.ipynb")):
+        lecture.unlink()
+    (course.lectures / "waves.py").write_text(code_in(repository / "docs/writing-demos.md")[0])
+    cells = [
+        new_cell("markdown", "title", "# 11. Waves\n\n**How fast does it swing?**"),
+        new_cell("code", "demo", "from waves import wave\n\nwave()"),
+    ]
+    write_source(course, "ps1", "lecture", cells)
+    (course.source / "ps1" / "lecture.ipynb").rename(course.lectures / "11-waves.ipynb")
+    mlcourse(course, "site", "ps1")
+    site = course.root / "site"
+    assert (site / "demo-wave.html").exists() and list(site.glob("recordings/*.js"))
+    page = (site / "ps1.html").read_text(encoding="utf-8")
+    assert "soft_threshold" in page and "estimate_gravity" not in page
+    assert "not done yet" not in page
 
 
 def test_release_warns_of_what_an_edit_has_broken(course):
