@@ -30,9 +30,9 @@ class Book:
     Code outside this package only passes it to the package's functions, and frames transactions.
     """
 
-    def __init__(self, connection: sql.Connection) -> None:
-        self.connection = connection
-        self._tables = sql.MetaData()
+    def __init__(self, connection: sql.Connection, tables: sql.MetaData) -> None:
+        """`tables` are those of nbgrader's that have been reflected so far."""
+        self.connection, self._tables = connection, tables
 
     def table(self, name: str) -> sql.Table:
         """One of nbgrader's tables."""

@@ -2,8 +2,10 @@
 
 import os
 import sysconfig
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 
 import sqlalchemy as sql
@@ -20,12 +22,12 @@ NBGRADER_SCHEMA = "e43177bfe90b"
 @contextmanager
 def open_gradebook(course: Course) -> Iterator[Book]:
     """The course's gradebook, which is created if there is none."""
-    engine = sql.create_engine(course.db_url, poolclass=sql.NullPool)
+    engine, tables = _database(course.db_url, threading.get_ident())
     try:
         if not sql.inspect(engine).get_table_names():
             _create(course, engine.url)
         with engine.connect() as connection:
-            book = Book(connection)
+            book = Book(connection, tables)
             if [row.version_num for row in book.rows("alembic_version")] != [NBGRADER_SCHEMA]:
                 raise CourseError(
                     "The gradebook comes from another nbgrader version. Copy it to a safe place, "
@@ -46,6 +48,15 @@ def open_gradebook(course: Course) -> Iterator[Book]:
 def has_gradebook(course: Course) -> bool:
     url = sql.make_url(course.db_url)
     return url.get_backend_name() != "sqlite" or Path(url.database or "").is_file()
+
+
+@lru_cache(maxsize=8)
+def _database(url: str, thread: int) -> tuple[sql.Engine, sql.MetaData]:
+    """Reflecting tables and compiling statements take longer than most queries do.
+
+    No connection is kept. Reflection is not safe between threads, so each has its own.
+    """
+    return sql.create_engine(url, poolclass=sql.NullPool), sql.MetaData()
 
 
 def _create(course: Course, url: sql.URL) -> None:

@@ -2,12 +2,14 @@
 
 import contextlib
 import csv
+import functools
 import os
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
+import typer.testing
 from nbgrader.api import Gradebook
 from typer.testing import CliRunner
 
@@ -16,6 +18,9 @@ from classroom.cli.grading import grade_class
 from classroom.course.folder import Course
 from classroom.course.notebooks import notebook_bytes
 from classroom.gradebook.reading import read_marks
+
+# The runner would build every command anew for each call, which takes longer than most commands.
+typer.testing._get_command = functools.cache(typer.main.get_command)
 
 
 def run(folder, program, *args, check=True, **options):

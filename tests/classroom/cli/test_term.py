@@ -134,7 +134,8 @@ def new_term(tmp_path_factory):
 class TermMachine(RuleBasedStateMachine):
     def __init__(self, new_term):
         super().__init__()
-        self.scratch = Path(tempfile.mkdtemp())
+        in_memory = "/dev/shm" if Path("/dev/shm").is_dir() else None  # No waiting for the disk.
+        self.scratch = Path(tempfile.mkdtemp(dir=in_memory))
         self.course, self.term = copy_course(new_term, self.scratch / "course"), Term()
         self.blank = read_notebook(new_term.release / "lab" / "lab.ipynb")
 
