@@ -64,7 +64,8 @@ class Verdict:
         return replace(self, points=points, max_points=max_points)
 
     def to_record(self) -> dict[str, Any]:
-        return {"version": FORMAT_VERSION, **asdict(self)}
+        record = {"version": FORMAT_VERSION, **asdict(self)}
+        return {name: value for name, value in record.items() if name != "score" or value}
 
     @classmethod
     def from_record(cls, record: dict[str, Any]) -> "Verdict":
