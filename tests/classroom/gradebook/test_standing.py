@@ -28,6 +28,8 @@ from tests.classroom.courses import (
     submit,
 )
 
+pytestmark = pytest.mark.slow
+
 WRITTEN = ("which_score", "repeated_column", "better_camera")
 
 

@@ -23,6 +23,8 @@ from tests.classroom.courses import grade, mark_in_formgrader, marks_of, mlcours
 from tests.classroom.marking.classes import FIRST, SECOND, marking_server, post, work_of
 from tests.exercises.harness import ASSIGNMENTS
 
+pytestmark = pytest.mark.slow
+
 
 class Page:
     def __init__(self, desk, marker):

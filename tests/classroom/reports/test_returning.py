@@ -21,6 +21,8 @@ from classroom.simulation.students import SimulatedStudent
 from tests.classroom.courses import configure, csv_rows, grade, marks_of, mlcourse, submit
 from tests.classroom.secrets import leaks_in
 
+pytestmark = pytest.mark.slow
+
 WRITTEN = ("which_score", "repeated_column", "better_camera")
 
 
