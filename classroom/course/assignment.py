@@ -54,8 +54,8 @@ class Assignment:
     support_files: Mapping[str, bytes]
     # For the tests alone.
     private_files: Mapping[str, bytes]
-    # By file, why it is no part of the assignment.
-    left_out: Mapping[str, str]
+    # A sentence on each file that is no part of the assignment.
+    left_out: Sequence[str]
     # Changes with any byte of the assignment.
     digest: str
 
@@ -157,7 +157,8 @@ def load_assignment(
 ) -> Assignment:
     """Built in or the instructor's own. Students complete the `editable` files."""
     found = read_source(folder, ignored, markers or Markers(), editable)
-    files = found.notebooks, found.support, found.private, found.left_out
+    left_out = [f"{file} is left out: {why}." for file, why in found.left_out.items()]
+    files = found.notebooks, found.support, found.private, left_out
     return Assignment(folder.name, folder, *files, digest_of(found.contents))
 
 

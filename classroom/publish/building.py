@@ -23,7 +23,6 @@ from classroom.course.folder import Course
 from classroom.course.markers import USUAL, Markers
 from classroom.course.notebooks import (
     Notebook,
-    notebook_bytes,
     parse_notebook,
     public_part,
     without_unshown_pictures,
@@ -47,6 +46,8 @@ class Built:
     # What students get, by path.
     files: dict[str, bytes]
     templates: dict[str, Notebook]
+    # What it was made from, by path. As a submission, it must earn full marks.
+    model: dict[str, bytes]
 
 
 class _Generator(GenerateAssignment):
@@ -100,10 +101,9 @@ def build(course: Course, assignment: Assignment) -> Built:
             config[section][key] = words
         # nbgrader would read a "[" in the course folder's name as a pattern.
         source, release = Path(aside, "source"), Path(aside, "release")
-        for notebook, cells in with_points(assignment).items():
-            content = notebook_bytes(assignment.notebooks[notebook] | {"cells": cells})
-            write_whole(source / name / f"{notebook}.ipynb", content)
-        for file, content in assignment.support_files.items():  # For nbgrader's AUTOTEST lines.
+        # nbgrader's AUTOTEST lines need the other files too.
+        model = {**assignment.support_files, **with_points(assignment)}
+        for file, content in model.items():
             write_whole(source / name / file, content)
         folders = {"source_directory": str(source), "release_directory": str(release)}
         config.CourseDirectory.update(folders, root=str(course.root), assignment_id=name)
@@ -133,7 +133,7 @@ def build(course: Course, assignment: Assignment) -> Built:
         files[file] = (
             _blanked(file, content, config) if course.markers.open_in(content) else content
         )
-    return Built(files, templates)
+    return Built(files, templates, model)
 
 
 def _require_nothing_else_removed(name: str, template: Notebook, released: Notebook) -> None:

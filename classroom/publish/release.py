@@ -39,7 +39,7 @@ def release(course: Course, name: str, *, thorough: bool = True) -> Released:
         built = _build(course, book, assignment)
         warnings = _register(course, book, assignment, built, thorough, confined=True)
         withheld = _taken_out(course, book, name) & built.files.keys()
-        warnings += [f"{file} is left out: {why}." for file, why in assignment.left_out.items()]
+        warnings += assignment.left_out
         warnings += [
             f"{file} stays out, since you took it out of release/. To hand it out, copy it there."
             for file in sorted(withheld)
@@ -135,7 +135,7 @@ def _register(
 
     assignments.require_room(book, assignment.name, built.templates)
     job = new_job(course, book, assignment, built.templates, confined and not why_unavailable())
-    warnings = verify(job, built.files, thorough)
+    warnings = verify(job, built, thorough)
     assignments.register(course, book, assignment.name, built.templates, assignment.digest)
     return warnings
 

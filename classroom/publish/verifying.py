@@ -16,20 +16,19 @@ from classroom.course.notebooks import (
     grading_of,
     is_skipped,
     is_test,
-    notebook_bytes,
     parse_notebook,
     verdict_record,
 )
 from classroom.gradebook.results import Result
 from classroom.grading.job import Job
 from classroom.grading.pool import grade_all
-from classroom.publish.worth import with_points
+from classroom.publish.building import Built
 from helpers.exercises.framework.kernel import GIVEN_STOPPED
 
 KERNEL_CELL_SECONDS = 300
 
 
-def verify(job: Job, blank: Mapping[str, bytes], thorough: bool) -> list[str]:
+def verify(job: Job, built: Built, thorough: bool) -> list[str]:
     """Returns warnings, which only a `thorough` run looks for.
 
     That also runs every cell in a real kernel, as a student or stock nbgrader would.
@@ -39,13 +38,9 @@ def verify(job: Job, blank: Mapping[str, bytes], thorough: bool) -> list[str]:
         language = template["metadata"].get("kernelspec", {}).get("language", "python")
         if language != "python":
             raise CourseError(f"{name}.ipynb is in {language}, and only Python is graded.")
-    model = dict(assignment.support_files) | {
-        f"{name}.ipynb": notebook_bytes(assignment.notebooks[name] | {"cells": cells})
-        for name, cells in with_points(assignment).items()
-    }
     with tempfile.TemporaryDirectory(prefix="mlcourse-") as scratch:
-        folders = [_written(Path(scratch, "model"), model)]
-        folders += [_written(Path(scratch, "blank"), blank)] if thorough else []
+        folders = [_written(Path(scratch, "model"), built.model)]
+        folders += [_written(Path(scratch, "blank"), built.files)] if thorough else []
         with closing(grade_all(job, folders, jobs=1)) as graded:
             results = {folder.name: result for folder, result in graded}
         _require_full_marks(job, results["model"])
@@ -76,9 +71,8 @@ def _require_full_marks(job: Job, result: Result) -> None:
     name = job.assignment.name
     if result.failed:
         raise CourseError(f"The model answers of {name} cannot be graded. {result.notes[0]}")
-    left_out = [f"{file} is left out: {why}." for file, why in job.assignment.left_out.items()]
     for file, cell, points in _tests_in(job, result):
-        _require_full(file, cell, points, "", " ".join([*result.notes, *left_out]))
+        _require_full(file, cell, points, "", " ".join([*result.notes, *job.assignment.left_out]))
 
 
 def _passed_by_a_blank(job: Job, result: Result) -> Iterator[str]:

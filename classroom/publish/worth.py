@@ -7,14 +7,14 @@ import ast
 import re
 
 from classroom.course.assignment import Assignment
-from classroom.course.notebooks import Cell, grade_id, grading_of, is_answer, is_code
+from classroom.course.notebooks import grade_id, grading_of, is_answer, is_code, notebook_bytes
 from helpers.exercises.framework.lookup import declared_points
 
 _SUMMARY = re.compile(r"""^summary\(\s*(["'][^"'\n]*["'])[^()]*\)""", re.MULTILINE)
 
 
-def with_points(assignment: Assignment) -> dict[str, list[Cell]]:
-    """Each notebook's cells."""
+def with_points(assignment: Assignment) -> dict[str, bytes]:
+    """The source notebooks, by file name."""
     written = {}
     with assignment.checks() as checks:
         for name, notebook in assignment.notebooks.items():
@@ -29,7 +29,7 @@ def with_points(assignment: Assignment) -> dict[str, list[Cell]]:
             for cell in cells:
                 if points and is_code(cell) and not is_answer(cell):
                     cell["source"] = _summary_for(cell["source"], points)
-            written[name] = cells
+            written[f"{name}.ipynb"] = notebook_bytes(notebook | {"cells": cells})
     return written
 
 

@@ -35,6 +35,14 @@ class Settings:
     shared: Sequence[str] = ()
 
 
+def code_to_start(module: str) -> str:
+    """For `python -c`: calls the module's `main`, and finds modules where this process does."""
+    return (
+        f"import sys; sys.path[:] = {[path for path in sys.path if path]!r}; "
+        f"from {module} import main; main(*sys.argv[1:])"
+    )
+
+
 class Launcher(ABC):
     """It has one child at a time. Their folders go into `scratches`."""
 
@@ -69,10 +77,7 @@ class WarmProcess(Launcher):
             "MPLBACKEND": _INLINE_PLOTS,
             "NBGRADER_EXECUTION": "autograde",
         }
-        start = (
-            f"import sys; sys.path[:] = {[path for path in sys.path if path]!r}; "
-            "from classroom.sandbox.warm_process import main; main(*sys.argv[1:])"
-        )
+        start = code_to_start("classroom.sandbox.warm_process")
         self._socket, theirs = socket.socketpair()
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115
         with theirs:

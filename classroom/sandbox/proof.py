@@ -16,18 +16,15 @@ from pathlib import Path
 
 from classroom.course.limits import Limits
 from classroom.sandbox.confinement import Confinement, python_folders
+from classroom.sandbox.launchers import code_to_start
 
 
 @cache
 def why_unavailable() -> str | None:
     if sys.platform != "linux":
         return "confinement needs Linux"
-    start = (
-        f"import sys; sys.path[:] = {[path for path in sys.path if path]!r}; "
-        "from classroom.sandbox.proof import main; main(sys.argv[1])"
-    )
     with tempfile.TemporaryDirectory(prefix="mlcourse-") as folder:
-        command = [sys.executable, "-P", "-X", "utf8", "-c", start, folder]
+        command = [sys.executable, "-P", "-X", "utf8", "-c", code_to_start(__name__), folder]
         done = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
     if done.returncode:
         last_words = done.stderr.strip().rpartition("\n")[2] or f"exit code {done.returncode}"
