@@ -36,7 +36,7 @@ def measure(path: Path) -> tuple[float, float, float]:
 
 def main(numbers: Annotated[list[str] | None, typer.Argument()] = None) -> None:
     """Print the table. Exit with 1 if a lecture takes more than 20 s or 1 GB."""
-    paths = [path for n in numbers or [""] for path in sorted(COURSE.glob(f"{n}*.ipynb"))]
+    paths = [path for n in numbers or ["[0-9]"] for path in sorted(COURSE.glob(f"{n}*.ipynb"))]
     if not paths:
         raise typer.BadParameter("no such lecture; give two digits, such as 02")
     missed = False

@@ -35,7 +35,9 @@ def test_it_holds_the_chosen_assignments_and_no_secret(course):
         *("README.md", "start.py", "pyproject.toml", "requirements.txt", "constraints.txt"),
         *("course", "release", "helpers"),
     }
-    assert sum(name.startswith("course/") for name in files) == 11
+    assert (
+        sum(name.startswith("course/") for name in files) == 12 and "course/primer.ipynb" in files
+    )
     assert {"release/ps2/ps2.ipynb", "helpers/exercises/ps2/__init__.py"} < set(files)
     assert [name for name in files if "ps3" in name or "project" in name] == ["pyproject.toml"]
     notebooks = b"".join(content for name, content in files.items() if name.endswith(".ipynb"))
@@ -83,7 +85,9 @@ def test_a_file_taken_out_of_release_stays_out_and_a_changed_one_is_refused(cour
 
 
 def test_it_carries_no_lecturers_note(course):
-    lectures = [c for name, c in contents(handout(course, "ps1")).items() if "course/" in name]
+    files = contents(handout(course, "ps1"))
+    lectures = [c for name, c in files.items() if name.startswith(("course/0", "course/1"))]
+    assert len(lectures) == 11
     assert all(b"**Predict.**" in c and b"Lecturer's note.**" not in c for c in lectures)
 
 

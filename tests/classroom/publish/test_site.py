@@ -67,7 +67,7 @@ def test_no_broken_link_missing_picture_or_outside_request(built, site, page):  
     page.on("pageerror", lambda error: troubles.append(error))
 
     files = sorted(site.glob("*.html"))
-    assert len(files) == 2 + 11 + 7 + len(DEMOS)
+    assert len(files) == 2 + 12 + 7 + len(DEMOS)
     for file in files:
         page.goto(file.as_uri())
         links |= set(

@@ -79,6 +79,7 @@ def test_an_untouched_folder_becomes_a_new_one_with_its_own_secret(made, commit,
     assert "conflict" not in printed and "merge" not in printed and "type another" in printed
     assert Record.of(files_given(course.root)) == read_record(course.root) == Record.of(today)
     assert secret_in(read_notebook(course.root / PROJECT)) == secret
+    assert "course/primer.ipynb" in material(course).keys() - before.keys()
     upgrade(course, today, "--undo")
     assert material(course) == before
 
