@@ -19,14 +19,47 @@ _MEASURE_SLIDE = """async () => {
     // Editors, formulas and pictures are laid out only once they are on screen.
     for (let last = -1, steady = 0; steady < 3; last = height(), await frame())
         steady = height() === last ? steady + 1 : 0;
-    const parts = '.jp-RenderedHTMLCommon, .jp-OutputArea-output, .cm-scroller, mjx-container, pre';
-    const hidden = cells.flatMap(cell => [...cell.querySelectorAll(parts)])
-        .filter(part => part.clientWidth > 0).map(part => part.scrollWidth - part.clientWidth);
+    const all = selector => cells.flatMap(cell => [...cell.querySelectorAll(selector)])
+        .filter(part => part.checkVisibility({visibilityProperty: true}));
+
+    // A quiz is measured at its tallest question and answer.
+    for (const quiz of all('.mlcourse-quiz')) {
+        const [previous, next] = quiz.querySelectorAll('button');
+        const choices = () => quiz.querySelectorAll('input');
+        let [tallest, question] = [{height: 0}, 0];
+        for (; ; next.click(), question++) {
+            choices().forEach((choice, place) => {
+                choice.click();
+                if (height() > tallest.height) tallest = {height: height(), question, place};
+            });
+            if (next.disabled) break;
+        }
+        for (; question > tallest.question; question--) previous.click();
+        choices()[tallest.place].click();
+        await frame();
+    }
+
+    const parts = all('.jp-RenderedHTMLCommon, .jp-OutputArea-output, .cm-scroller, pre, ' +
+        'mjx-container, .mlcourse-listing');
+    const hidden = parts.filter(part => part.clientWidth > 0)
+        .map(part => part.scrollWidth - part.clientWidth);
     const view = cells[0].closest('.jp-WindowedPanel-outer').getBoundingClientRect();
     const above = Math.max(view.top, 0) - cells[0].getBoundingClientRect().top;
     const below = cells.at(-1).getBoundingClientRect().bottom - Math.min(view.bottom, innerHeight);
     const cut = Math.max(above, 0) + Math.max(below, 0);
-    return [Math.round(height()), Math.round(cut), Math.max(0, ...hidden)];
+
+    // Indices and powers are smaller by design. A figure's type is 14 points.
+    const holdsText = part => [...part.childNodes].some(n => n.nodeType === 3 && n.data.trim());
+    const texts = all(':not(mjx-container *, sub, sup)')
+        .filter(part => holdsText(part) || part.matches('mjx-container, select'));
+    const figureType = (part, pixels) => part.getBoundingClientRect().width / pixels * 1400 / 72;
+    const wide = part => parseFloat(getComputedStyle(part).getPropertyValue('--wide'));
+    const sizes = [
+        ...texts.map(part => parseFloat(getComputedStyle(part).fontSize)),
+        ...all('img[width]').map(image => figureType(image, image.getAttribute('width'))),
+        ...all('.mlcourse-stage').map(stage => figureType(stage, wide(stage))),
+    ];
+    return [Math.round(height()), Math.round(cut), Math.max(0, ...hidden), Math.min(...sizes)];
 }"""
 
 
@@ -36,11 +69,13 @@ class Slide:
     height: int
     hidden_height: int
     hidden_width: int
+    smallest_type: float
 
     @property
-    def fits(self) -> bool:
+    def is_legible(self) -> bool:
         # A formula's italic overhang can add a few pixels that hide nothing.
-        return 0 < self.height <= SLIDE[1] and self.hidden_height <= 1 and self.hidden_width <= 4
+        fits = 0 < self.height <= SLIDE[1] and self.hidden_height <= 1 and self.hidden_width <= 4
+        return fits and self.smallest_type >= 24
 
 
 def command(page: Page, name: str, **arguments: object) -> None:

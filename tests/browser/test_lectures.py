@@ -8,7 +8,8 @@ from tests.browser import player as use
 from tests.browser.pages import serious_findings
 from tests.browser.player import PATIENCE
 from tests.browser.servers import serving_copies
-from tests.lectures.running import lecture_paths, read_cells, slide_type
+from tests.lectures.decks import slide_type
+from tests.lectures.running import lecture_paths, read_cells
 
 pytestmark = pytest.mark.slow
 LINES, DESCENT = "02-linear-regression.ipynb", "03-gradient-descent.ipynb"
@@ -119,10 +120,10 @@ def test_a_saved_lecture_shows_its_pictures_without_a_kernel(page):
 
 
 @pytest.mark.parametrize("path", lecture_paths(), ids=lambda path: path.stem)
-def test_every_slide_fits(page, server, path):
+def test_every_slide_fits_and_its_type_is_at_least_24_px(page, server, path):
     with lab.running_notebook(page, server, path.name):
         lab.start_deck(page)
         slides = list(lab.slides(page))
         assert page.locator("mjx-merror").all_inner_texts() == []
     assert len(slides) > 10
-    assert [slide for slide in slides if not slide.fits] == []
+    assert [slide for slide in slides if not slide.is_legible] == []

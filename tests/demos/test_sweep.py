@@ -13,13 +13,12 @@ from matplotlib.text import Text
 
 from helpers.demos.catalogue import demos, extreme_settings, quizzes
 from helpers.demos.framework.layouts import narrowed
+from tests.lectures.decks import illegible_parts
 
 pytestmark = pytest.mark.filterwarnings("error")
 
 DEMOS, QUIZZES = demos(), quizzes()
 SAMPLES = 10
-# What a 1280 by 720 slide has left beside a heading, the cell's code, the controls and the caption.
-LARGEST_INCHES = (11.5, 4.6)
 PHONE_PIXELS = 374  # A screen of 390, less its margins.
 
 
@@ -124,7 +123,7 @@ def test_it_can_be_read_without_a_kernel_and_fits_a_slide(shown):
     live, bundle = shown
     assert {"image/png", "text/html", "application/vnd.jupyter.widget-view+json"} <= set(bundle)
     assert len(live.description.split()) >= 10
-    assert all(live.figure.get_size_inches() <= LARGEST_INCHES)
+    assert illegible_parts(live.figure) == []
     for control in live.controls.values():
         assert re.search(r"[A-Za-z]{3}", control.label), f"{control.label!r} is not a word"
 

@@ -13,15 +13,17 @@ import typer
 from matplotlib import font_manager
 from PIL import Image, ImageDraw, ImageFont
 
+from helpers.demos import catalogue
 from helpers.demos.catalogue import extreme_settings, select
 from helpers.demos.gradient_descent import starting_point
 from tests.browser import lab
 from tests.browser.player import centre, mounted, settle
 from tests.browser.servers import chromium, new_page, serving_copies
-from tests.lectures.running import lecture_paths, run_lecture
+from tests.lectures.decks import sections_of, words_on
+from tests.lectures.running import lecture_paths, read_cells, run_lecture
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
-TILE_WIDTH, LABEL_HEIGHT = 760, 62
+TILE_WIDTH, LABEL_HEIGHT = 660, 62
 
 
 def write_sheet(tiles, path, columns=2):
@@ -34,7 +36,7 @@ def write_sheet(tiles, path, columns=2):
     for number, (label, picture) in enumerate(tiles):
         left, top = number % columns * TILE_WIDTH, number // columns * height
         sheet.paste(picture, (left, top))
-        lines = [part for line in label.splitlines() for part in textwrap.wrap(line, 108)]
+        lines = [part for line in label.splitlines() for part in textwrap.wrap(line, 92)]
         text = "\n".join(lines[:4])
         ImageDraw.Draw(sheet).text((left + 4, top + picture.height), text, "black", font, spacing=1)
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -67,6 +69,17 @@ def figures(lecture: str, folder: Path):
 
 
 @app.command()
+def outline(lecture: str):
+    """Each section's minutes, and each slide's words. Nothing is run."""
+    (path,) = lecture_paths(lecture)
+    names = {name.partition(".")[2] for name in catalogue.demos()}
+    for section in sections_of(read_cells(path)):
+        print(f"{section.title}: {section.minutes} minutes, needs {section.least_minutes(names)}")
+        for slide in section.slides:
+            print(f"    {words_on(slide):3} words  {slide[0].id}")
+
+
+@app.command()
 def slides(lecture: str, folder: Path, dark: bool = False):
     """Present a lecture in Chromium. List the slides that overflow, and put all on sheets."""
     (path,) = lecture_paths(lecture)
@@ -80,15 +93,16 @@ def slides(lecture: str, folder: Path, dark: bool = False):
         lab.start_deck(page)
         for slide in lab.slides(page):
             label = f"{slide.first_cell}: {slide.height} px high"
-            if not slide.fits:
+            if not slide.is_legible:
                 overflowing += 1
-                label += f", OVERFLOWS by {slide.hidden_height} px, and {slide.hidden_width} across"
+                label += f", hides {slide.hidden_height} px and {slide.hidden_width} across"
+                label += f", smallest type {slide.smallest_type:.1f} px"
                 print(label)
             picture = page.screenshot(type="jpeg", animations="disabled")
             tiles.append((label, Image.open(io.BytesIO(picture))))
-    for start in range(0, len(tiles), 8):
-        write_sheet(tiles[start : start + 8], folder / f"{path.stem}-slides-{start // 8 + 1}.png")
-    print(f"{overflowing} of {len(tiles)} slides overflow.")
+    for number, start in enumerate(range(0, len(tiles), 12), 1):
+        write_sheet(tiles[start : start + 12], folder / f"{path.stem}-slides-{number}.png", 3)
+    print(f"{overflowing} of {len(tiles)} slides overflow or have small type.")
     raise typer.Exit(bool(overflowing))
 
 

@@ -5,6 +5,7 @@ import re
 import warnings
 from dataclasses import dataclass, field
 from pathlib import Path
+from unittest import mock
 
 import matplotlib as mpl
 import nbformat
@@ -15,6 +16,7 @@ from matplotlib import pyplot
 from traitlets.config import Config
 
 from helpers.demos import LiveFigure, Quiz
+from tests.lectures.decks import illegible_parts
 
 COURSE = Path(__file__).resolve().parents[2] / "course"
 
@@ -30,10 +32,6 @@ def lecture_paths(*prefixes):
 
 def read_cells(path):
     return nbformat.read(path, as_version=4).cells
-
-
-def slide_type(cell):
-    return cell.metadata.get("slideshow", {}).get("slide_type")
 
 
 def solution_code(cell):
@@ -85,7 +83,11 @@ class LectureRun:
 
 
 def _run(shell, code, where):
-    with capture_output() as captured, warnings.catch_warnings(action="error"):
+    with (
+        capture_output() as captured,
+        warnings.catch_warnings(action="error"),
+        mock.patch.object(pyplot, "close", wraps=pyplot.close) as closing,  # `show` calls it.
+    ):
         result = shell.run_cell(code)
     if not result.success:
         error = result.error_before_exec or result.error_in_exec
@@ -94,6 +96,8 @@ def _run(shell, code, where):
     if pyplot.get_fignums():
         pyplot.close("all")
         raise AssertionError(f"{where} must end its figure with show(figure, description)")
+    faults = [fault for call in closing.call_args_list for fault in illegible_parts(*call.args)]
+    assert not faults, f"{where} shows a figure that a hall cannot read: {faults}"
     displays = [output.data for output in captured.outputs]
     text = captured.stdout + "\n".join(data.get("text/plain", "") for data in displays)
     return CellRun(dict(shell.user_ns), text, displays, result.result)

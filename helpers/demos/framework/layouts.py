@@ -9,17 +9,18 @@ import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.legend import Legend
+from matplotlib.text import Text
 from PIL import Image
 
 from helpers.demos.framework.pictures import data_address
 
 # On a screen 390 px wide, this shows 12-point type at 12 px.
-_NARROW_INCHES = 5.2
+_NARROW_INCHES, _NARROW_POINTS = 5.2, 12
 # By the number of panels: the height in inches, and how many panels stand in each row.
 _NARROW = {1: (4.0, [1]), 2: (6.0, [1, 1]), 3: (6.0, [1, 2]), 4: (6.0, [2, 2])}
 
 
-def add_legend(figure: Figure, columns: int) -> Legend:
+def add_legend(figure: Figure, columns: int, points: float | None = None) -> Legend:
     entries: dict[str, Any] = {}
     for ax in figure.axes:
         handles, labels = ax.get_legend_handles_labels()
@@ -30,6 +31,7 @@ def add_legend(figure: Figure, columns: int) -> Legend:
         loc="outside upper center",
         ncols=columns,
         borderpad=0.2,
+        fontsize=points,
     )
     for handle in legend.findobj():
         handle.set_animated(False)
@@ -64,11 +66,14 @@ def narrowed(figure: Figure, panels: Sequence[Any]) -> tuple[Figure, Sequence[An
         if ax.get_shared_y_axes().joined(ax, first) and place.is_first_col():
             ax.tick_params(labelleft=True)
             ax.set_ylabel(ax.get_ylabel() or first.get_ylabel())
-        for label in (ax.title, ax.xaxis.label, ax.yaxis.label):
-            label.set_fontsize(12)
+        ax.tick_params(labelsize=_NARROW_POINTS)
+    for text in figure.findobj(Text):
+        if not text.get_animated():
+            text.set_fontsize(_NARROW_POINTS)
     for columns in range(5, 0, -1) if figure.legends else ():
         figure.legends.pop()
-        if add_legend(figure, columns).get_window_extent(renderer).width <= figure.bbox.width:
+        legend = add_legend(figure, columns, _NARROW_POINTS)
+        if legend.get_window_extent(renderer).width <= figure.bbox.width:
             break
     figure.set_layout_engine("constrained")
     return figure, panels

@@ -80,12 +80,9 @@ _SETTINGS: dict[Any, Any] = {
     # An opaque white card reads equally well in JupyterLab's light and dark themes.
     "figure.facecolor": "white",
     "axes.facecolor": "white",
-    "font.size": 13,
-    "axes.titlesize": 13,
-    "axes.labelsize": 13,
-    "xtick.labelsize": 12,
-    "ytick.labelsize": 12,
-    "legend.fontsize": 12,
+    "font.size": 14,  # On a slide this is 24 px.
+    "axes.titlesize": "medium",
+    "figure.titlesize": "medium",
     "legend.frameon": False,
     "legend.columnspacing": 1.4,
     "legend.handletextpad": 0.5,

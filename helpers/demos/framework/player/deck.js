@@ -70,7 +70,14 @@ async function onStart() {
   if (activeCell() === cells().at(-1)) turn("first");
 }
 
+/** A slide is laid out for 1280 by 720, and fills the same share of any other screen. */
+function scaleToScreen() {
+  document.body.style.setProperty("--deck-scale", Math.min(innerWidth / 1280, innerHeight / 720));
+}
+
 function install() {
+  scaleToScreen();
+  addEventListener("resize", scaleToScreen);
   let [turning, wasClicked] = [Promise.resolve(), false];
   const notePointer = () => {
     wasClicked = true;
