@@ -7,6 +7,7 @@ import pytest
 from scipy.optimize import minimize
 from sklearn import linear_model, svm
 
+from classroom.course.limits import Limits
 from helpers import solvers
 
 N, LAM, LAM1, LAM2 = 60, 0.07, 0.3, 0.11
@@ -72,10 +73,10 @@ def test_more_examples_or_less_noise_bring_the_line_closer(lecture):
     def miss(**setting):
         return float(re.search(r"\*\*(.+?)\*\*", demo.set(**setting).caption)[1]) - 2
 
-    assert lecture.says("With eight examples the learned line is visibly off")
+    assert lecture.says("With eight examples the learned line is visibly wrong")
     assert demo.values["n"] == 8 and abs(miss()) > 0.4
     few, many = (np.std([miss(n=n, sample=s) for s in range(1, 21)]) for n in (60, 240))
-    assert lecture.says("halving the typical error takes four times as many examples")
+    assert lecture.says("halving the typical error takes about four times as many examples")
     assert 1.5 < few / many < 2.7
     assert miss(noise=0) == 0
 
@@ -106,3 +107,23 @@ def test_the_conversion_needs_the_intercept_treated_alike(lecture):
     assert abs(model.fit(X, y).intercept_[0] - ours[0]) > 0.3
     alike = model.set_params(fit_intercept=False).fit(with_ones, y).coef_[0]
     assert alike == pytest.approx(ours, abs=1e-4)
+
+
+@pytest.mark.parametrize("name", ["Ridge", "Lasso", "ElasticNet"])
+def test_a_regression_in_scikit_learn_does_not_penalise_the_intercept(lecture, examples, name):
+    assert lecture.says("the first four of these scikit-learn models do not penalise it")
+    X, y = examples
+    model = getattr(linear_model, name)(alpha=1e9).fit(X, y + 5)
+    assert model.intercept_ == pytest.approx(y.mean() + 5)
+
+
+def test_of_its_classifiers_only_the_svm_penalises_the_intercept(lecture, examples):
+    assert lecture.says("do not penalise it, and `LinearSVC` does")
+    X, labels = examples[0], np.repeat([-1, 1], [15, 45])
+    logistic = linear_model.LogisticRegression(C=1e-6, tol=1e-10).fit(X, labels)
+    assert logistic.intercept_[0] == pytest.approx(np.log(45 / 15), rel=1e-3)
+    assert abs(svm.LinearSVC(C=1e-6, loss="hinge").fit(X, labels).intercept_[0]) < 1e-3
+
+
+def test_the_stated_time_limit_is_the_graders(lecture):
+    assert lecture.says(f"A call may compute for {Limits().call_seconds:g} seconds")
