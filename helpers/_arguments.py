@@ -11,8 +11,16 @@ Array = NDArray[np.float64]
 Indices = NDArray[np.intp]
 
 
+def unmasked(value: ArrayLike, name: str) -> ArrayLike:
+    """`value`, which must hide no entry. NumPy would drop the mask, and use what lies under it."""
+    if isinstance(value, np.ma.MaskedArray) and np.ma.is_masked(value):
+        raise ValueError(f"{name} has masked entries; drop those rows, or fill them in")
+    return value
+
+
 def numbers(value: ArrayLike, name: str) -> Array:
     """`value` as a non-empty array of finite floats, of any shape."""
+    unmasked(value, name)
     try:
         array = np.asarray(value)
         if array.dtype.kind in "cmM":  # NumPy would convert these, and lose their meaning.
@@ -50,6 +58,23 @@ def columns(value: ArrayLike, name: str) -> Array:
     """`value` with shape (n, d), where shape (n,) is read as a single feature."""
     array = numbers(value, name)
     return array[:, None] if array.ndim == 1 else matrix(array, name)
+
+
+def column_names(table: Any) -> tuple[Any, ...] | None:
+    """The names of a DataFrame's columns. An array has none."""
+    return tuple(table.columns) if hasattr(table, "columns") else None
+
+
+def in_training_order(table: Any, training: tuple[Any, ...] | None) -> ArrayLike:
+    """`table` with its columns in the training order, if both sets of columns have names."""
+    names = column_names(table)
+    if names is None or training is None or names == training:
+        return table
+    if len(names) == len(training) == len(set(names)) and set(names) == set(training):
+        return table[list(training)]
+    if tuple(range(len(names))) in (names, training):  # pandas numbers the columns of an array.
+        return table
+    raise ValueError(f"X has the columns {list(names)}, but the training rows had {list(training)}")
 
 
 def same_length(**arrays: NDArray[Any]) -> None:
@@ -135,7 +160,7 @@ def probability(value: ArrayLike, name: str) -> Array:
 
 def row_indices(values: Iterable[ArrayLike], name: str, n: int) -> list[Indices]:
     """`values` as a list of non-empty arrays of indices into n rows."""
-    arrays = [np.asarray(value) for value in values]
+    arrays = [np.asarray(unmasked(value, name)) for value in values]
     if any(rows.ndim != 1 or rows.size == 0 or rows.dtype.kind not in "iu" for rows in arrays):
         raise ValueError(f"{name} must be made of non-empty arrays of whole-number row indices")
     if arrays and not ((rows := np.concatenate(arrays)).min() >= 0 and rows.max() < n):

@@ -1,8 +1,9 @@
 """The Gaussian kernel density estimate in one dimension: a bump on each training point,
 
-    p(x) = mean over i of exp(-(x - xᵢ)² / (2h²)) / (h·√(2π)).
+    density(x) = mean over i of exp(-(x - xᵢ)² / (2·width²)) / (width·√(2π)).
 
-The width h is a hyperparameter. The training points always prefer h → 0, so judge it on others.
+The width is a hyperparameter. The likelihood of the training points grows without limit as the
+width goes to 0, so judge it on other points.
 """
 
 import numpy as np
@@ -15,7 +16,7 @@ __all__ = ["kde_density", "kde_log_density", "kde_log_likelihood"]
 
 
 def kde_log_density(train: ArrayLike, points: ArrayLike, width: float) -> Array:
-    """ln p at each of the points. It stays finite far from the data, where p underflows to 0."""
+    """ln density at each point. It stays finite far from the data, where the density is 0.0."""
     train, points = check.vector(train, "train"), check.vector(points, "points")
     width = check.positive(width, "width")
     # In blocks, so that the table of points by training points stays small.
@@ -25,12 +26,12 @@ def kde_log_density(train: ArrayLike, points: ArrayLike, width: float) -> Array:
 
 
 def kde_density(train: ArrayLike, points: ArrayLike, width: float) -> Array:
-    """p at each of the points."""
+    """The density at each of the points."""
     return np.exp(kde_log_density(train, points, width))
 
 
 def kde_log_likelihood(train: ArrayLike, val: ArrayLike, width: float) -> float:
-    """The mean of ln p over the held-out points `val`. Higher is better."""
+    """The mean of ln density over the held-out points `val`. Higher is better."""
     return float(kde_log_density(train, check.vector(val, "val"), width).mean())
 
 

@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 from itertools import combinations_with_replacement
 from math import comb
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from helpers import _arguments as check
 from helpers._arguments import Array
+from helpers._rounding import is_constant
 
 __all__ = ["Scaler", "add_intercept", "polynomial_features", "standardize"]
 
@@ -45,21 +46,28 @@ def polynomial_features(X: ArrayLike, degree: int) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class Scaler:
-    """The map x ↦ (x - mean) / scale. Learn it with `Scaler.fit(X_train)`, then call it."""
+    """The map x ↦ (x - mean) / scale. Learn it with `Scaler.fit(X_train)`, then call it.
+
+    If both the training rows and the new ones are DataFrames, columns are matched by name.
+    """
 
     mean: Array
     scale: Array
+    columns: tuple[Any, ...] | None = None
 
     @classmethod
     def fit(cls, X: ArrayLike) -> Self:
-        """Each column's mean and standard deviation (divisor n). A constant one is only centred."""
-        X = check.numbers(X, "X")
-        # Compare the values: rounding gives a column of 0.1s a deviation that is not quite 0.
-        constant = np.ptp(X, axis=0) == 0
-        return cls(np.where(constant, X[0], X.mean(axis=0)), np.where(constant, 1, X.std(axis=0)))
+        """Each column's mean and standard deviation (divisor n).
+
+        A column that is constant, even if only up to rounding, is centred and keeps the scale 1.
+        """
+        names, X = check.column_names(X), check.numbers(X, "X")
+        constant = is_constant(X)
+        mean, scale = np.where(constant, X[0], X.mean(axis=0)), np.where(constant, 1, X.std(axis=0))
+        return cls(mean, scale, names)
 
     def __call__(self, X: ArrayLike) -> Array:
-        X = check.numbers(X, "X")
+        X = check.numbers(check.in_training_order(X, self.columns), "X")
         if X.shape[1:] != self.mean.shape:
             raise ValueError(
                 f"X has shape {X.shape}, but the training rows had shape {self.mean.shape}"

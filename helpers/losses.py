@@ -1,7 +1,7 @@
 """What one prediction ŷ = ⟨w, x⟩ costs.
 
-Every loss is a function φ(t) of one number. For regression t is the residual y - ŷ. For
-classification t is the margin M = y·ŷ, which is positive when the sign of ŷ is right.
+Every loss is a function ℓ(z) of one number. For regression z is the residual y - ŷ. For
+classification z is the margin M = y·ŷ, which is positive when the sign of ŷ is right.
 A loss is called like a function, elementwise: `hinge_loss([-1, 0, 2])` is [2, 1, 0].
 """
 
@@ -32,35 +32,35 @@ __all__ = [
 
 @dataclass(frozen=True)
 class Loss:
-    """A loss φ with what a solver needs to know about it."""
+    """A loss ℓ with what a solver needs to know about it."""
 
     name: str
     value: Callable[[Array], Array] = field(repr=False)
     slope: Callable[[Array], Array] = field(repr=False)
-    """φ′, or one of the one-sided slopes at a kink."""
+    """ℓ′, or one of the one-sided slopes at a kink."""
     curvature: Callable[[Array], Array] | None = field(default=None, repr=False)
-    """φ″, if φ is smooth."""
+    """ℓ″, if ℓ is smooth."""
     max_curvature: float = field(default=np.inf, repr=False)
-    """The largest |φ″|, which sets the safe step size."""
+    """The largest |ℓ″|, which sets the safe step size."""
     kink: float | None = field(default=None, repr=False)
-    """Where the two pieces meet, if φ is convex and made of two straight lines."""
+    """Where the two pieces meet, if ℓ is convex and made of two straight lines."""
     classification: bool = field(default=True, repr=False)
 
     def __call__(self, t: ArrayLike) -> Array:
-        t = np.asarray(t, dtype=float)
+        t = np.asarray(check.unmasked(t, "the argument of a loss"), dtype=float)
         if np.isnan(t).any():  # The 0/1 loss would otherwise count it as a right answer.
             raise ValueError(f"the argument of the {self.name} loss contains NaN")
         return self.value(t)
 
     @property
     def smooth(self) -> bool:
-        """Whether φ has a second derivative everywhere."""
+        """Whether ℓ has a second derivative everywhere."""
         return self.curvature is not None
 
 
 def sigmoid(z: ArrayLike) -> Array:
-    """σ(z) = 1 / (1 + e⁻ᶻ), computed as exp(-ln(1 + e⁻ᶻ)) so that nothing overflows."""
-    return np.exp(-np.logaddexp(0, -np.asarray(z, dtype=float)))
+    """1 / (1 + e⁻ᶻ), computed as exp(-ln(1 + e⁻ᶻ)) so that nothing overflows."""
+    return np.exp(-np.logaddexp(0, -np.asarray(check.unmasked(z, "z"), dtype=float)))
 
 
 def margins(w: ArrayLike, X: ArrayLike, y: ArrayLike) -> Array:
@@ -82,17 +82,17 @@ squared_loss = Loss(
 
 absolute_loss = Loss("absolute", value=np.abs, slope=np.sign, kink=0, classification=False)
 
-# Classification: functions of the margin m.
+# Classification: functions of the margin M.
 
 # The loss that we care about. It is flat wherever it has a slope, so descent cannot use it.
 zero_one_loss = Loss("0/1", value=lambda m: np.where(m <= 0, 1.0, 0.0), slope=np.zeros_like)
 
-# In natural logarithms, which make it the negative log-likelihood of P(y | x) = σ(M).
+# In natural logarithms, which make it the negative log-likelihood of Pr(y | x) = sigmoid(M).
 # Divided by ln 2 it bounds the 0/1 loss from above.
 logistic_loss = Loss(
     "logistic",
     value=lambda m: np.logaddexp(0, -m),
-    slope=lambda m: -np.exp(-np.logaddexp(0, m)),  # -σ(-m)
+    slope=lambda m: -np.exp(-np.logaddexp(0, m)),  # -sigmoid(-M)
     curvature=lambda m: sigmoid(m) * sigmoid(-m),
     max_curvature=1 / 4,
 )
@@ -120,7 +120,7 @@ exponential_loss = Loss(
     curvature=lambda m: np.exp(-m),
 )
 
-# 2 / (1 + eᵐ). It is bounded, so an outlier costs at most 2; the price is that it is not convex.
+# 2·sigmoid(-M). It is bounded, so an outlier costs at most 2, but it is not convex.
 sigmoid_loss = Loss(
     "sigmoid",
     value=lambda m: 2 * sigmoid(-m),

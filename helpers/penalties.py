@@ -32,7 +32,7 @@ def lp_norm(w: ArrayLike, p: float) -> float:
 
 def soft_threshold(z: ArrayLike, t: ArrayLike) -> Array:
     """Move each z towards 0 by t ≥ 0, stopping at 0. This minimises (u - z)²/2 + t·|u|."""
-    z, t = np.asarray(z, dtype=float), np.asarray(t, dtype=float)
+    z, t = np.asarray(check.unmasked(z, "z"), dtype=float), np.asarray(t, dtype=float)
     if (t < 0).any():
         raise ValueError(f"t must not be negative, but holds {t.min():g}")
     return np.maximum(z - t, 0) + np.minimum(z + t, 0)
@@ -92,7 +92,7 @@ NO_PENALTY = ElasticNet(0.0, 0.0)
 
 @dataclass(frozen=True)
 class Lp:
-    """lam·Σ |wⱼ|ᵖ for p > 0. It is convex for p ≥ 1, and sets weights to exactly 0 for p ≤ 1."""
+    """lam·Σ |wⱼ|ᵖ for p > 0. It is convex for p ≥ 1, and can set weights to exactly 0 for p ≤ 1."""
 
     lam: float
     p: float
@@ -123,15 +123,13 @@ class Lp:
         """The diagonal of the Hessian: lam·p·(p - 1)·|w|ᵖ⁻²."""
         return self.lam * self.p * (self.p - 1) * np.abs(w) ** (self.p - 2.0)
 
-    def prox(self, z: Array, step: float) -> Array:
-        """Find where h(u) = (u - |z|)²/2 + t·uᵖ is level by bisection, and compare with u = 0."""
+    def prox(self, z: Array, step: float | Array) -> Array:
+        """Find by bisection where (u - |z|)²/2 + step·lam·uᵖ is level, and compare with u = 0."""
         size, t, p = np.abs(z), step * self.lam, self.p
-        # For p < 1, h is concave up to its inflection, so any minimum but 0 lies beyond that.
+        # For p < 1, this is concave up to its inflection, so any minimum but 0 lies beyond that.
         inflection = (t * p * (1 - p)) ** (1 / (2 - p)) if p < 1 else 0.0
-        low, high = (
-            np.full(size.shape, inflection),
-            np.where(size > inflection, size, inflection + 1),
-        )
+        low = np.full(size.shape, inflection)
+        high = np.where(size > inflection, size, inflection + 1)
         for _ in range(53):  # One halving for each bit of a float.
             u = (low + high) / 2
             rising = u - size + t * p * u ** (p - 1) > 0

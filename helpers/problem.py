@@ -1,12 +1,12 @@
 """The training problem: minimise over w
 
-    f(w) = mean φ(tᵢ) + lam·R(w).
+    f(w) = mean ℓ(zᵢ) + lam·R(w).
 
-The argument tᵢ of the loss is a residual yᵢ - ⟨w, xᵢ⟩ or a margin yᵢ·⟨w, xᵢ⟩. Both have the form
-t = c + Aw, so the chain rule gives one pair of formulas for every loss:
+The argument zᵢ of the loss is a residual yᵢ - ⟨w, xᵢ⟩ or a margin yᵢ·⟨w, xᵢ⟩. Both have the form
+z = c + Aw, so the chain rule gives one pair of formulas for every loss:
 
-    ∇f  = Aᵀφ′(t) / n        + lam·∇R
-    ∇²f = Aᵀdiag(φ″(t))A / n + lam·∇²R
+    ∇f  = Aᵀℓ′(z) / n        + lam·∇R
+    ∇²f = Aᵀdiag(ℓ″(z))A / n + lam·∇²R
 """
 
 from collections.abc import Callable
@@ -18,7 +18,6 @@ from numpy.typing import ArrayLike
 
 from helpers import _arguments as check
 from helpers._arguments import Array, Indices
-from helpers.features import add_intercept
 from helpers.losses import Loss
 from helpers.penalties import NO_PENALTY, Penalty
 
@@ -62,21 +61,26 @@ class Problem:
         weights = check.sample_weights(weights, self.y)
         self.weights = weights / weights.mean()  # Now any mean over rows is the weighted mean.
 
-        design = add_intercept(self.X) if intercept else self.X
-        self.n, self.d = design.shape  # d counts the intercept.
+        self.columns = check.column_names(X)
+        self.n, self.d = len(self.X), self.X.shape[1] + bool(intercept)  # d counts the intercept.
         self.penalised = slice(1 if intercept else 0, None)
-        if loss.classification:
-            self.c, self.A = np.zeros(self.n), self.y[:, None] * design
-        else:
-            self.c, self.A = self.y.copy(), -design
+        counted = self.weights > 0  # Other rows become 0, so that nothing in them can overflow.
+        signs = (self.y if loss.classification else -1.0) * counted
+        self.c = np.zeros(self.n) if loss.classification else self.y * counted
+        self.A = np.empty((self.n, self.d))
+        self.A[:, 0] = signs  # The intercept's feature is 1. Without one, this is overwritten.
+        np.multiply(signs[:, None], self.X, out=self.A[:, self.penalised])
 
     def __repr__(self) -> str:
         return f"Problem(n={self.n}, d={self.d}, {self.loss.name} loss, {self.penalty})"
 
     def predict(self, w: ArrayLike, X: ArrayLike | None = None) -> Array:
-        """The scores b + ⟨w, x⟩ of the rows of X, or of the training rows. Shape (len(X),)."""
+        """The scores b + ⟨w, x⟩ of the rows of X, or of the training rows. Shape (len(X),).
+
+        If both X and the training rows are DataFrames, columns are matched by name.
+        """
         w = check.coefficients(w, "w", self.d)
-        X = self.X if X is None else check.matrix(X, "X")
+        X = self.X if X is None else check.matrix(check.in_training_order(X, self.columns), "X")
         if X.shape[1] != self.X.shape[1]:
             raise ValueError(f"X has {X.shape[1]} features, but the problem has {self.X.shape[1]}")
         return X @ w[self.penalised] + (w[0] if self.intercept else 0)
@@ -109,7 +113,7 @@ class Problem:
         return gradient
 
     def loss_gradient(self, w: Array, rows: Indices | None = None) -> Array:
-        """The gradient of the mean loss alone: Aᵀφ′(t) / n."""
+        """The gradient of the mean loss alone: Aᵀℓ′(z) / n."""
         A, c, weights = self.A, self.c, self.weights
         if rows is not None:
             A, c, weights = A.take(rows, axis=0), c[rows], weights[rows]
@@ -125,7 +129,7 @@ class Problem:
         return self.loss_hessian(w) + np.diag(diagonal)
 
     def loss_hessian(self, w: Array) -> Array:
-        """The Hessian of the mean loss alone: Aᵀdiag(φ″(t))A / n."""
+        """The Hessian of the mean loss alone: Aᵀdiag(ℓ″(z))A / n."""
         if self.loss.curvature is None:
             raise ValueError(f"there is no Hessian: the {self.loss.name} loss is not smooth")
         return (
@@ -140,7 +144,7 @@ class Problem:
 
     @cached_property
     def loss_smoothness(self) -> float:
-        """A bound on the curvature of the mean loss: max |φ″| times the top eigenvalue of AᵀA/n."""
+        """A bound on the curvature of the mean loss: max |ℓ″| times the top eigenvalue of AᵀA/n."""
         spread = np.linalg.norm(np.sqrt(self.weights)[:, None] * self.A, ord=2) ** 2 / self.n
         return float(self.loss.max_curvature * spread) if spread else 0.0
 

@@ -11,8 +11,9 @@ from numpy.typing import ArrayLike
 
 from helpers import _arguments as check
 from helpers._arguments import Array, Indices
-from helpers.features import polynomial_features
-from helpers.metrics import mse
+from helpers._rounding import ROUNDING
+from helpers.features import Scaler, polynomial_features
+from helpers.metrics import mse, rmse
 from helpers.solvers import least_squares
 
 __all__ = [
@@ -30,7 +31,7 @@ Split = tuple[Indices, Indices]
 Fit = Callable[[Any, Any], Callable[[Any], Any]]  # predict = fit(X_train, y_train)
 Metric = Callable[[Any, Any], float]  # loss(y_val, predict(X_val))
 
-MOST_INDICES = 100_000_000  # k splits of n rows hold k·n indices.
+MOST_INDICES = 100_000_000  # K splits of n rows hold K·n indices.
 
 
 def holdout_split(n: int, n_validation: int, rng: np.random.Generator) -> Split:
@@ -65,7 +66,7 @@ def fold_losses(
 
     Whatever is learnt from data, scaling included, belongs inside `fit`, or it leaks.
     """
-    X, y = np.asarray(X), np.asarray(y)
+    X, y = np.asarray(check.unmasked(X, "X")), np.asarray(check.unmasked(y, "y"))
     check.same_length(X=X, y=y)
     losses = []
     for split in folds:
@@ -87,7 +88,13 @@ def cross_validate(
 def select_degree(
     x: ArrayLike, y: ArrayLike, degrees: Iterable[int], folds: Iterable[Split]
 ) -> tuple[int, Array]:
-    """(degree, w): cross-validation picks the degree, and w is then fitted to every row."""
+    """(degree, w): cross-validation picks the degree, and w is then fitted to every row.
+
+    The degree does not depend on the units or the origin of x and y, and a tie goes to the lowest.
+    w goes with `polynomial_features(x, degree)`. Far from 0, as years are, high powers of x cancel
+    beyond the precision of a float. No w can then hold the curve, and the error says what to do.
+    """
+    x, y = check.examples(check.columns(x, "x"), y)
     degrees, folds = list(degrees), list(folds)
     if not degrees:
         raise ValueError("degrees is empty")
@@ -96,8 +103,22 @@ def select_degree(
         w = least_squares(X, y)
         return lambda X_new: X_new @ w
 
-    best = min(degrees, key=lambda p: cross_validate(fit, mse, polynomial_features(x, p), y, folds))
-    return int(best), least_squares(polynomial_features(x, best), y)
+    # The powers of z make the same curves as those of x, and are far easier to tell apart.
+    z, centred = Scaler.fit(x)(x), y - y.mean()
+    errors = np.sqrt(
+        [cross_validate(fit, mse, polynomial_features(z, p), centred, folds) for p in degrees]
+    )
+    negligible = 1e-7 * y.std() + ROUNDING * np.abs(y).max()
+    best = int(np.array(degrees)[errors <= errors.min() + negligible].min())
+
+    X, Z = polynomial_features(x, best), polynomial_features(z, best)
+    w, curve = least_squares(X, y), fit(Z, centred)(Z) + y.mean()
+    if rmse(curve, X @ w) > 0.1 * rmse(curve, y) + 1e-4 * y.std() + negligible:
+        raise ValueError(
+            f"the best degree is {best}, but x is so far from 0 that rounding would spoil the "
+            "weights of its powers; pass Scaler.fit(x)(x) in place of x, and scale new x alike"
+        )
+    return best, w
 
 
 def _deal(order: Indices, k: int) -> list[Split]:

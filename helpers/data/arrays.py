@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from pandas.api.types import is_numeric_dtype
 
 from helpers._printing import say
+from helpers._rounding import is_constant
 from helpers.data.dataset import Dataset
 from helpers.data.dependence import order_of, refuse_hidden_order
 from helpers.data.higgs_simulator import HIGGS_FEATURES
@@ -143,7 +144,7 @@ def _target(column: pd.Series, positive: Any, notes: list[str]) -> NDArray[np.fl
         column = _labels(column, notes)
     values = sorted(column.unique().tolist(), key=None if numeric else str.casefold)
     shown = ", ".join(map(repr, values[:6])) + (", ..." if len(values) > 6 else "")
-    if len(values) == 1:
+    if len(values) == 1 or (numeric and is_constant(np.array(values, float))):
         raise TableError(
             f"The target {column.name!r} is always {shown}: there is nothing to learn."
         )
@@ -173,7 +174,7 @@ def _uninformative(column: pd.Series, asked_for: bool) -> str | None:
         return f"it is text with {distinct:,} different values, and the limit is {MAX_LABELS}"
     if asked_for:
         return None
-    if distinct == 1 and column.notna().all():
+    if column.notna().all() and (is_constant(column.to_numpy(float)) if numeric else distinct == 1):
         return "it is the same in every row"
     is_named_so = _IDENTIFIER.fullmatch(str(column.name))
     if distinct == len(column) > 2 and (not numeric or is_named_so):

@@ -66,7 +66,11 @@ def precision_recall(
 
 
 def precision_at_prevalence(tpr: ArrayLike, fpr: ArrayLike, prevalence: ArrayLike) -> Array:
-    """Bayes' rule, elementwise: π·TPR / (π·TPR + (1 - π)·FPR), when a share π is positive."""
+    """Bayes' rule, elementwise: prevalence·TPR / (prevalence·TPR + (1 - prevalence)·FPR).
+
+    The prevalence is the share of positives. The two rates carry over to a new prevalence only if
+    the distribution within each class stays the same.
+    """
     prevalence = check.probability(prevalence, "prevalence")
     tp = prevalence * check.probability(tpr, "tpr")
     fp = (1 - prevalence) * check.probability(fpr, "fpr")
@@ -75,10 +79,11 @@ def precision_at_prevalence(tpr: ArrayLike, fpr: ArrayLike, prevalence: ArrayLik
 
 
 def ams(s: ArrayLike, b: ArrayLike) -> Array:
-    """Approximate median significance, elementwise: √(2·((s + b + 10)·ln(1 + s/(b + 10)) - s)).
+    """Approximate median significance: √(2·((N_s + N_b + 10)·ln(1 + N_s/(N_b + 10)) - N_s)).
 
-    s and b are the expected numbers of signal and background events selected. For s ≪ b it is
-    about s/√b. The Higgs challenge added the 10 so that a tiny selection cannot win by luck.
+    The arguments are N_s and N_b, the expected numbers of signal and background events selected,
+    and may be arrays. If N_b is far above both N_s and 10, the AMS is about N_s/√N_b. The Higgs
+    challenge added the 10 to make it harder for a tiny selection to win by luck.
     """
     s, b = check.numbers(s, "s"), check.numbers(b, "b")
     if s.min() < 0 or b.min() < 0:

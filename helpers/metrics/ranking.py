@@ -64,7 +64,10 @@ def pr_curve(
 def average_precision(
     y: ArrayLike, scores: ArrayLike, *, weights: ArrayLike | None = None
 ) -> float:
-    """Σ (Rₖ - Rₖ₋₁)·Pₖ, with R₀ = 0. Precision is not linear in recall, so no trapezoids."""
+    """Σ (recallₖ - recallₖ₋₁)·precisionₖ, with recall₀ = 0.
+
+    Precision is not linear in recall between two thresholds, so trapezoids would be wrong.
+    """
     precision, recall = pr_curve(y, scores, weights=weights)
     return float(np.diff(recall, prepend=0) @ precision)
 
@@ -86,9 +89,16 @@ def best_threshold(
     return float(thresholds[np.argmin(cost_fp * fp + cost_fn * (tp[-1] - tp))])
 
 
-def ams_curve(
-    y: ArrayLike, scores: ArrayLike, *, weights: ArrayLike | None = None
-) -> tuple[Array, Array]:
-    """(thresholds, AMS of the rule scores > t). The weights must be expected numbers of events."""
+def ams_curve(y: ArrayLike, scores: ArrayLike, *, weights: ArrayLike) -> tuple[Array, Array]:
+    """(thresholds, AMS of the rule scores > t).
+
+    The event weights say how many real events each row stands for. Unlike a rate, the AMS grows
+    with their sum, so they have no default.
+    """
+    if weights is None:
+        raise ValueError(
+            "weights must give the expected number of events for each row; "
+            "if each row really is one event, pass np.ones(len(y))"
+        )
     thresholds, signal, background = threshold_sweep(y, scores, weights=weights)
     return thresholds, ams(signal, background)

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from helpers import _arguments as check
 from helpers._arguments import Array
+from helpers._rounding import is_constant
 
 
 def mse(y: ArrayLike, y_pred: ArrayLike, *, weights: ArrayLike | None = None) -> float:
@@ -34,7 +35,7 @@ def r2(y: ArrayLike, y_pred: ArrayLike, *, weights: ArrayLike | None = None) -> 
     """
     y = check.vector(y, "y")
     weights = check.sample_weights(weights, y)
-    if np.ptp(y[weights > 0]) == 0:
+    if is_constant(y[weights > 0]):
         raise ValueError("y is constant, so R² is undefined: there is no variance to explain")
     baseline = np.full_like(y, np.average(y, weights=weights))
     return 1 - mse(y, y_pred, weights=weights) / mse(y, baseline, weights=weights)
@@ -43,4 +44,5 @@ def r2(y: ArrayLike, y_pred: ArrayLike, *, weights: ArrayLike | None = None) -> 
 def _residuals(y: ArrayLike, y_pred: ArrayLike, weights: ArrayLike | None) -> tuple[Array, Array]:
     y, y_pred = check.vector(y, "y"), check.vector(y_pred, "y_pred")
     check.same_length(y=y, y_pred=y_pred)
-    return y - y_pred, check.sample_weights(weights, y)
+    weights = check.sample_weights(weights, y)
+    return np.where(weights > 0, y - y_pred, 0), weights

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from helpers import _arguments as check
 from helpers._arguments import Array
+from helpers._rounding import is_constant
 from helpers.solvers.safe_svd import pseudo_inverse_times
 
 
@@ -15,7 +16,7 @@ def fit_line(x: ArrayLike, y: ArrayLike) -> tuple[float, float]:
     """The least-squares (slope, intercept): slope = cov(x, y) / var(x), through the means."""
     x, y = check.vector(x, "x"), check.vector(y, "y")
     check.same_length(x=x, y=y)
-    if np.ptp(x) == 0:
+    if is_constant(x):
         raise ValueError("x is constant, so every slope fits equally well")
     dx, dy = x - x.mean(), y - y.mean()  # Centred first: raw sums of large x would cancel.
     slope = (dx @ dy) / (dx @ dx)

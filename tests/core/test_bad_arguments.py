@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from helpers import density, features, metrics, solvers, validation
@@ -14,6 +15,7 @@ from helpers.problem import Objective, Problem
 X, y = np.array([[1.0, 2], [3, 5], [0, 1]]), np.array([1, -1, 1])
 SQUARES, SVM = Problem(X, y, squared_loss), Problem(X, y, hinge_loss, L2(1))
 BOWL = Objective(lambda w: w @ w, lambda w: 2 * w)
+MASKED, TABLE = np.ma.masked_equal(X, 5), pd.DataFrame(X, columns=["a", "b"])
 rng = np.random.default_rng(0)
 
 REFUSALS = {
@@ -65,12 +67,23 @@ REFUSALS = {
     "n_validation must be a whole number from 1 to 2": lambda: validation.holdout_split(3, 3, rng),
     "use fewer folds": lambda: validation.leave_one_out(20_000),
     "folds holds no split": lambda: validation.select_degree(y, y, [1], []),
+    "X has masked entries": lambda: solvers.least_squares(MASKED, y),
+    "y_pred has masked entries": lambda: metrics.mse(y, MASKED[:, 1]),
+    "y has masked entries": lambda: validation.fold_losses(min, min, X, MASKED[:, 1], []),
+    "a loss has masked entries": lambda: hinge_loss(MASKED),
+    r"columns \['a', 'c'\], but the training rows had \['a', 'b'\]": lambda: features.standardize(
+        TABLE, TABLE.rename(columns={"b": "c"})
+    ),
+    "x is constant, so": lambda: solvers.fit_line([0.3, 0.1 + 0.2, 0.3], y),
+    "y is constant, so": lambda: metrics.r2([0.3, 0.1 + 0.2, 0.3], y),
+    "expected number of events": lambda: metrics.ams_curve(y, y, weights=None),
     "width must be a finite number above 0": lambda: density.kde_density(y, y, 0),
 }
 WRONG_TYPES = {
     "loss must be a Loss": lambda: Problem(X, y, "hinge"),
     "penalty must be a penalty": lambda: Problem(X, y, hinge_loss, 0.1),
     "expected a Problem or an Objective": lambda: solvers.gradient_descent(np.sin, [0], 0.1),
+    "required keyword-only argument: 'weights'": lambda: metrics.ams_curve(y, y),
     "rng must be a generator": lambda: validation.kfold(4, 2, 0),
 }
 

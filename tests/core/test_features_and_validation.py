@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -10,8 +11,10 @@ from sklearn.neighbors import KernelDensity
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
 from helpers import density, validation
-from helpers.features import add_intercept, polynomial_features, standardize
-from helpers.metrics import mse
+from helpers.features import Scaler, add_intercept, polynomial_features, standardize
+from helpers.losses import squared_loss
+from helpers.metrics import mse, rmse
+from helpers.problem import Problem
 from tests.core.cases import log_uniform, regression, rngs
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -34,6 +37,28 @@ def test_standardize_matches_scikit_learn_with_a_constant_column(rng):
     scaler = StandardScaler().fit(train)
     for ours, X in zip(standardize(train, val), (train, val), strict=True):
         assert_allclose(ours, scaler.transform(X), atol=1e-12)
+
+
+@pytest.mark.parametrize("unit", [1e-9, 1, 1e9])
+def test_a_total_of_shares_is_constant_and_a_time_stamp_is_not(unit):
+    total = np.random.default_rng(0).dirichlet(np.ones(20), 50).sum(axis=1)
+    seconds = np.arange(50.0)
+    assert np.ptp(total) > 0
+    scaler = Scaler.fit(unit * np.column_stack([total, 1.7e9 + seconds]))
+    assert_allclose(scaler.scale, [1, unit * seconds.std()], rtol=1e-6)
+
+
+def test_the_columns_of_a_data_frame_are_matched_by_name():
+    X, y = regression(np.random.default_rng(0))
+    table, w = pd.DataFrame(X + np.arange(4), columns=list("abcd")), np.arange(4)
+    problem, expected = Problem(table, y, squared_loss), standardize(table, table)[0]
+    for new in table[list("dbac")], table.to_numpy(), pd.DataFrame(table.to_numpy()):
+        assert_allclose(problem.predict(w, new), table @ w)
+        assert_allclose(standardize(table, new)[1], expected)
+
+
+def test_a_masked_array_that_hides_nothing_is_an_array():
+    assert mse(np.ma.masked_invalid([1.0, 2]), [1, 4]) == 2
 
 
 def assert_partition(folds, n):
@@ -88,6 +113,35 @@ def test_select_degree_refits_the_best_degree_on_all_rows():
     degree, w = validation.select_degree(x, y, [15, 1, 4], iter(validation.kfold(30, 10, rng)))
     assert degree == 4
     assert_allclose(w, np.polynomial.polynomial.polyfit(x, y, 4))
+
+
+def wiggle(noise):
+    rng = np.random.default_rng(0)
+    x = rng.uniform(-1, 1, 80)
+    y = np.polynomial.Chebyshev.basis(7)(x) + rng.normal(0, noise, 80)
+    return x, y, [9, *range(9)], validation.kfold(80, 4, rng)
+
+
+@pytest.mark.parametrize("noise", [0, 0.05])
+@pytest.mark.parametrize(("unit", "origin"), [(1, 0), (1e-9, 0), (8e8, 9e8), (50, 273)])
+def test_select_degree_follows_units_and_offsets(noise, unit, origin):
+    x, y, degrees, folds = wiggle(noise)
+    curve = np.polynomial.Polynomial.fit(x, y, 7)(x)
+    x = unit * x + origin
+    degree, w = validation.select_degree(x, unit * (y + 1000), degrees, folds)
+    assert degree == 7
+    assert rmse(curve, polynomial_features(x, 7) @ w / unit - 1000) < 1e-5
+
+
+@pytest.mark.parametrize(("unit", "origin"), [(10, 2010), (1e6, 1.7e9)], ids=["years", "Unix"])
+def test_select_degree_returns_no_weights_that_rounding_has_spoilt(unit, origin):
+    x, y, degrees, folds = wiggle(0.05)
+    x = unit * x + origin
+    with pytest.raises(ValueError, match=r"best degree is 7.*Scaler.fit\(x\)\(x\)"):
+        validation.select_degree(x, y, degrees, folds)
+    z = Scaler.fit(x)(x)
+    degree, w = validation.select_degree(z, y, degrees, folds)
+    assert rmse(y, polynomial_features(z, degree) @ w) < 0.06
 
 
 @given(rng=rngs, width=log_uniform(0.3, 10))

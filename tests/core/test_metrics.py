@@ -88,6 +88,7 @@ def test_best_threshold_between_adjacent_floats():
 @given(scored())
 def test_ams_curve_is_the_ams_of_each_selection(case):
     y, scores, weights = case
+    weights = np.ones(len(y)) if weights is None else weights
     for t, value in zip(*metrics.ams_curve(y, scores, weights=weights), strict=True):
         s, b, _, _ = metrics.confusion(y, metrics.classify(scores, t), weights=weights)
         assert value == pytest.approx(metrics.ams(s, b))

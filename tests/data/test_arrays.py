@@ -44,6 +44,13 @@ def test_classes_become_plus_and_minus_one(flats):
     ]
 
 
+def test_a_column_that_varies_only_by_rounding_is_constant(flats):
+    table = flats.assign(total=[0.3, 0.1 + 0.2, 0.3, 0.3, 0.3])
+    assert "total" not in table_to_arrays(table, "price")[2]
+    with pytest.raises(TableError, match="nothing to learn"):
+        table_to_arrays(table, "total")
+
+
 def test_named_features_are_kept(flats, capsys):
     assert table_to_arrays(flats, "price", features=["id"], quiet=True)[2] == ["id"]
     assert capsys.readouterr().out == ""
