@@ -13,6 +13,9 @@ c.CourseDirectory.course_id = "mlcourse"
 c.Exchange.root = str(root / "exchange")
 (root / "exchange").mkdir(exist_ok=True)
 
+# term.toml holds the term's policy. The next three settings count where it is silent, or until it
+# has a start date.
+
 # The time zone of due dates and of Moodle's hand-in times, such as "Europe/Paris".
 c.Course.timezone = ""
 

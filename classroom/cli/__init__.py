@@ -40,6 +40,7 @@ _PANELS: dict[str, list[Any]] = {
         intake.collect,
         deadlines.due,
         deadlines.extend,
+        deadlines.accommodate,
         deadlines.received,
     ],
     "Grade": [grading.grade, marking.mark, reports.marks, grading.waive],

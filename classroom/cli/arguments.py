@@ -21,7 +21,7 @@ StudentName = Annotated[
 Students = Annotated[list[str] | None, typer.Option(help="Only this student; repeatable.")]
 Timezone = Annotated[
     str | None,
-    typer.Option(metavar="ZONE", help="Such as Europe/Paris; c.Course.timezone by default."),
+    typer.Option(metavar="ZONE", help="Such as Europe/Paris; the course's by default."),
 ]
 Encoding = Annotated[
     str | None,
@@ -34,8 +34,10 @@ def this_course() -> "Course":
     """The course that the working folder is in, with its safe defaults in place."""
     from classroom.course.folder import Course
     from classroom.course.protection import protect
+    from classroom.course.term_reading import read_term
 
     course = Course.here()
+    read_term(course)  # A mistake in it stops the command before anything is changed.
     changes = protect(course)
     for change in changes:
         err.print(change, style="yellow", soft_wrap=True)
@@ -46,6 +48,7 @@ def this_course() -> "Course":
 def changing(assignment: str | None = None) -> Iterator[tuple["Course", "Book"]]:
     """The locked course and its gradebook, which is saved if all goes well."""
     from classroom.gradebook.assignments import is_registered
+    from classroom.gradebook.deadlines import deadlines
     from classroom.gradebook.opening import open_gradebook
     from classroom.gradebook.reading import copy_lateness
 
@@ -53,6 +56,8 @@ def changing(assignment: str | None = None) -> Iterator[tuple["Course", "Book"]]
     if assignment:
         course.require_assignment(assignment)
     with course.locked(), open_gradebook(course) as book:
+        if assignment:
+            deadlines(course, book, assignment)  # So do two dates that disagree.
         yield course, book
         if assignment and is_registered(book, assignment):
             copy_lateness(course, book, assignment)

@@ -15,7 +15,9 @@ if TYPE_CHECKING:
 
 When = Annotated[
     str | None,
-    typer.Argument(help='Such as "2027-03-04 23:59". A date alone means the end of that day.'),
+    typer.Argument(
+        help='Such as "2027-03-04 23:59" or "week 3 Friday". A date alone means its end.'
+    ),
 ]
 
 
@@ -26,10 +28,14 @@ def due(
     clear: Annotated[bool, typer.Option("--clear", help="Remove it and all extensions.")] = False,
 ) -> None:
     """Set an assignment's due date. With no date, show it and the extensions."""
+    from classroom.course.term_dates import names_a_week
+    from classroom.course.term_reading import require_term
     from classroom.course.times import read_time
     from classroom.course.zones import course_zone
+    from classroom.gradebook.assignments import is_registered
     from classroom.gradebook.deadlines import set_due
     from classroom.gradebook.opening import open_gradebook
+    from classroom.gradebook.reading import copy_lateness
 
     if when and clear:
         raise CourseError("Give a date or --clear, not both.")
@@ -37,30 +43,86 @@ def due(
     course.require_assignment(assignment)
     zone = course_zone(course, timezone)
     if when or clear:
-        with changing(assignment) as (_, book):
-            set_due(book, course.id, assignment, read_time(when, zone) if when else None)
+        with changing() as (_, book):
+            if when and names_a_week(when):
+                require_term(course)
+                if timezone:
+                    raise CourseError("A week's date is in the term's zone. Leave --timezone out.")
+                set_due(course, book, assignment, when)
+            else:
+                set_due(course, book, assignment, read_time(when, zone) if when else None)
+            book.commit()
+            if is_registered(book, assignment):
+                copy_lateness(course, book, assignment)
     with open_gradebook(course) as book:
         _show(course, book, assignment, zone)
 
 
 def extend(
     assignment: AssignmentName,
-    student: StudentName,
-    when: When = None,
+    words: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="STUDENT... WHEN",
+            help='Ids, logins or emails, then a date or a delay such as "+2 days".',
+        ),
+    ],
     timezone: Timezone = None,
     clear: Annotated[bool, typer.Option("--clear", help="Take the extension back.")] = False,
 ) -> None:
-    """Give one student a later due date, before or after they hand in."""
+    """Give students a later due date, before or after they hand in."""
+    from classroom.course.term_dates import Delay
     from classroom.course.times import read_time
     from classroom.course.zones import course_zone
     from classroom.intake import decisions
 
-    if bool(when) == clear:
-        raise CourseError("Give either the student's new due date or --clear.")
+    typed, when = _students_and_time(words, clear)
     with changing(assignment) as (course, book):
-        zone, student = course_zone(course, timezone), decisions.find_student(course, book, student)
-        decisions.extend(book, assignment, student, read_time(when, zone) if when else None)
+        zone = course_zone(course, timezone)
+        students = [decisions.find_student(course, book, text) for text in typed]
+        is_delay = when.startswith("+")
+        until = None if clear else Delay.read(when) if is_delay else read_time(when, zone)
+        decisions.extend(course, book, assignment, students, until)
         _show(course, book, assignment, zone)
+
+
+def accommodate(
+    words: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[STUDENT... DELAY]",
+            help='Ids, logins or emails, then a delay such as "+48 hours".',
+        ),
+    ] = None,
+    clear: Annotated[bool, typer.Option("--clear", help="Take the accommodation back.")] = False,
+) -> None:
+    """Give students more time on every assignment. With no student, list who has it."""
+    from classroom.course.term_dates import Delay
+    from classroom.gradebook.arrangements import accommodations, set_accommodation
+    from classroom.gradebook.reading import copy_all_lateness
+    from classroom.intake.decisions import find_student
+
+    with changing() as (course, book):
+        if words or clear:
+            typed, delay = _students_and_time(words or [], clear)
+            for text in typed:
+                student = find_student(course, book, text)
+                set_accommodation(book, student, None if clear else Delay.read(delay))
+            copy_all_lateness(course, book)
+        given = accommodations(book)
+    for student, length in sorted(given.items()):
+        say(f"{student} has {length} more on every assignment.")
+    if not given:
+        say("No student has an accommodation.")
+
+
+def _students_and_time(words: list[str], clear: bool) -> tuple[list[str], str]:
+    """The time is the last word, or all from a plus sign on, with which no id begins."""
+    last = len(words) - (not clear)
+    split = next((place for place, word in enumerate(words) if word.startswith("+")), last)
+    if split < 1 or (clear and split < last):
+        raise CourseError("Name the students, then give either their new time or --clear.")
+    return words[:split], " ".join(words[split:])
 
 
 def received(
@@ -87,24 +149,25 @@ def received(
 
 
 def _show(course: "Course", book: "Book", assignment: str, zone: tzinfo | None) -> None:
-    from classroom.course.folder import CONFIG_FILE
     from classroom.course.late_policy import LatePolicy
+    from classroom.course.term_file import TERM_FILE
+    from classroom.course.term_reading import read_term
     from classroom.course.times import show_time
+    from classroom.gradebook.arrangements import section_dates
     from classroom.gradebook.deadlines import deadlines
 
-    dates, policy = deadlines(book, assignment), LatePolicy(course)
+    dates, term = deadlines(course, book, assignment), read_term(course)
+    zone = zone or (term.zone if term else None)
     if dates.due is None:
         say(f"{assignment} has no due date.")
     else:
         say(f"{assignment} is due on {show_time(dates.due, zone)}.")
-    for student, when in sorted(dates.extensions.items()):
+    for section, days in term.sections.items() if term else ():
+        if assignment in days:
+            say(f"  The section {section} has until {show_time(days[assignment].utc, zone)}.")
+    by_section = section_dates(term, book, assignment) if term else {}
+    for student, when in sorted(dates.extensions.items() - by_section.items()):
         say(f"  {student} has until {show_time(when, zone)}.")
-    if policy.follows_plugin or policy.takes_all:
-        say(f"Late penalties follow the nbgrader plugin that {CONFIG_FILE} sets.")
-    elif policy.is_set:
-        say(
-            f"After {policy.rate.grace_minutes:g} minutes of grace, each day or part of a day "
-            f"costs {policy.rate.percent_per_day:g}% of the score."
-        )
-    else:
-        say(f"Late work loses nothing. c.LatePolicy in {CONFIG_FILE} changes that.")
+    say(" ".join(LatePolicy(course).in_words()))
+    if term is None:
+        say(f"{TERM_FILE} is not in force until `mlcourse term --start DATE` gives it a start.")

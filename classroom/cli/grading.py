@@ -73,6 +73,7 @@ def grade_class(
 ) -> "Run":
     from classroom.cli.mark_tables import show_summary
     from classroom.course.assignment import assignment_of
+    from classroom.gradebook.deadlines import deadlines
     from classroom.gradebook.opening import open_gradebook
     from classroom.gradebook.reading import copy_lateness
     from classroom.grading import run
@@ -82,6 +83,7 @@ def grade_class(
 
     assignment, sandbox = assignment_of(course, name), use_sandbox(course, no_sandbox)
     with course.locked(), open_gradebook(course) as book:
+        deadlines(course, book, name)  # Dates that disagree stop it before it begins.
         for student in students:
             work_folder(course, book, name, student)
         templates, is_new = current_templates(course, book, assignment, confined=sandbox)

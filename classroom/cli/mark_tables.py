@@ -1,12 +1,13 @@
 """Marks in the terminal."""
 
 from collections.abc import Sequence
-from datetime import UTC, datetime, tzinfo
+from datetime import tzinfo
 
 from rich import box
 from rich.table import Table
 
 from classroom.cli.console import NAMES_LISTED, out, printable, say, say_names
+from classroom.course.term_dates import utc_now
 from classroom.course.times import show_time
 from classroom.gradebook.marks import Mark
 from classroom.gradebook.standing import Awaits, Standing
@@ -34,7 +35,7 @@ def show_term(term: Sequence[Progress], step: Step | None, zone: tzinfo | None) 
     out.print(table)
     say()
     for row in term:
-        if row.due and row.due > datetime.now(UTC).replace(tzinfo=None):
+        if row.due and row.due > utc_now():
             say(f"{row.assignment} is due on {show_time(row.due, zone)}.")
     _show_step(step)
     if step is None:
@@ -79,7 +80,8 @@ def _losses(mark: Mark) -> list[str]:
         everything = len(blank) == sum(cell.autograded for cell in mark.cells)
         lines.append("not written: " + ("any function" if everything else ", ".join(blank)))
     if mark.seconds_late:
-        lines.append(f"{mark.seconds_late / 3600:.1f} h late: -{mark.late_penalty:g}")
+        cost = f"{mark.seconds_late / 3600:.1f} h late: -{mark.late_penalty:g}"
+        lines.append(", ".join(filter(None, [cost, mark.late_note])))
     return lines
 
 

@@ -57,6 +57,12 @@ def setting(config: Config, name: str, default: Any) -> Any:
     return value.get_value(default) if isinstance(value, LazyConfigValue) else value
 
 
+def follows_late_plugin(config: Config) -> bool:
+    """Whether a plugin of the instructor's own says what late work costs."""
+    ours = "classroom.stock.LatePenalty"
+    return config.AssignLatePenalties.get("plugin_class", ours) != ours
+
+
 def refuse_unsupported(config: Config, unsupported: Unsupported) -> None:
     for name, harmless in unsupported.items():
         section, _, key = name.partition(".")

@@ -5,6 +5,7 @@ import stat
 from pathlib import Path
 
 from classroom.course.folder import CONFIG_FILE, Course
+from classroom.course.term_file import TERM_FILE
 
 # Which version made the folder. Git takes it, since an upgrade of a clone of the folder needs it.
 VERSION_FILE = ".mlcourse-version.json"
@@ -66,7 +67,8 @@ def _keep_students_out_of_git(course: Course) -> bool:
         return False
     folders = (course.lectures, course.source, course.release, course.autograded)
     taken = [f"!/{folder.name}/" for folder in folders]
-    taken += [f"!/{name}" for name in (".gitignore", VERSION_FILE, CONFIG_FILE, "README.md")]
+    files = ".gitignore", VERSION_FILE, CONFIG_FILE, TERM_FILE, "README.md"
+    taken += [f"!/{name}" for name in files]
     graded = course.autograded.name
     never = [f"/{graded}/*", f"!/{graded}/README.md", ".ipynb_checkpoints/", "__pycache__/"]
     return _append(path, "\n".join(["", _GIT_COMMENT, "/*", *taken, *never, ""]))

@@ -8,8 +8,12 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from classroom.course.errors import CourseError
 from classroom.course.folder import CONFIG_FILE, Course
+from classroom.course.term_file import TERM_FILE, Table, term_text, top_table
 
-ZONE_ADVICE = f"Give --timezone Europe/Paris, or set c.Course.timezone in {CONFIG_FILE}."
+ZONE_ADVICE = (
+    f"Give --timezone Europe/Paris, or set timezone in {TERM_FILE} (or c.Course.timezone in "
+    f"{CONFIG_FILE})."
+)
 
 
 @dataclass(frozen=True)
@@ -19,8 +23,25 @@ class _CourseSettings:
 
 def course_zone(course: Course, given: str | None = None) -> tzinfo | None:
     """The zone of `--timezone` or of the course. The machine's own is no guide, on a server."""
-    name = given or course.settings("Course", _CourseSettings).timezone
-    return named_zone(str(name)) if name else None
+    return named_zone(given) if given else stated_zone(course, top_table(term_text(course) or ""))
+
+
+def stated_zone(course: Course, term: Table) -> tzinfo | None:
+    """The term's file or the configuration may name it, but they may not differ."""
+    here = term.values.get("timezone")
+    there = course.settings("Course", _CourseSettings).timezone
+    if not here:
+        return named_zone(str(there)) if there else None
+    if there and there != here:
+        raise term.mistake(
+            "timezone",
+            f"the zone is {here} here, but c.Course.timezone is {there} in {CONFIG_FILE}. Delete "
+            "one of the two lines.",
+        )
+    try:
+        return named_zone(str(here))
+    except CourseError as error:
+        raise term.mistake("timezone", str(error)) from None
 
 
 def named_zone(name: str) -> tzinfo:

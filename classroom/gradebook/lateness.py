@@ -12,7 +12,7 @@ from classroom.course.timestamps import time_in
 from classroom.gradebook.database import Book
 from classroom.gradebook.deadlines import deadlines
 from classroom.gradebook.decisions import Decisions
-from classroom.gradebook.marks import CellMark
+from classroom.gradebook.marks import BEFORE_SLIP_DAYS, CellMark
 from classroom.gradebook.results import Basis, Record, attempts
 from classroom.gradebook.uploads import latest_uploads
 
@@ -20,7 +20,7 @@ from classroom.gradebook.uploads import latest_uploads
 class Lateness:
     def __init__(self, course: Course, book: Book, assignment: str) -> None:
         self._course, self._assignment = course, assignment
-        self._policy, self._deadlines = LatePolicy(course), deadlines(book, assignment)
+        self._policy, self._deadlines = LatePolicy(course), deadlines(course, book, assignment)
         is_set = self._policy.is_set
         self._uploads = latest_uploads(book, assignment) if is_set else {}
         self._attempts = attempts(book, assignment) if is_set else {}
@@ -32,6 +32,17 @@ class Lateness:
 
     def penalties(self, student: str, scores: dict[str, float], seconds: float) -> dict[str, float]:
         return {name: self._policy.penalty(student, n, seconds) for name, n in scores.items()}
+
+    def note(self, student: str, scores: dict[str, float], seconds: float) -> str:
+        """What a reader of this penalty must know besides, if anything."""
+        if self._policy.is_past_cutoff(seconds):
+            return "past the cut-off"
+        days, penalty = self._policy.slip_days(self._assignment), self._policy.penalty
+        helps = days and any(
+            penalty(student, n, seconds, days) < penalty(student, n, seconds)
+            for n in scores.values()
+        )
+        return BEFORE_SLIP_DAYS if helps else ""
 
     def lacks_time(self, student: str, work: Work) -> bool:
         """Whether the work may be late by a length that nobody has given."""

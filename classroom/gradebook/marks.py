@@ -11,6 +11,7 @@ from classroom.gradebook.standing import Awaits, Ruling, Standing
 from classroom.gradebook.students import Student
 
 Status = Literal["graded", "failed", "missing"]
+BEFORE_SLIP_DAYS = "before slip days, which only the course grade counts"
 
 
 @dataclass(slots=True)
@@ -69,6 +70,7 @@ class Mark:
     seconds_late: float = 0.0
     # By notebook, as nbgrader stores them.
     penalties: dict[str, float] = field(default_factory=dict)
+    late_note: str = ""
     flagged: bool = False
 
     @property
@@ -148,6 +150,7 @@ class Mark:
             "written": written,
             "comments": comments,
             "late_penalty": self.late_penalty,
+            "late_note": self.late_note,
             "unmarked": self.unmarked,
         }
 

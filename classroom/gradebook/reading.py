@@ -14,7 +14,7 @@ from classroom.course.timestamps import time_in
 from classroom.gradebook import results
 from classroom.gradebook.assignments import is_registered, notebook_names, submission_rows, waivers
 from classroom.gradebook.database import Book
-from classroom.gradebook.deadlines import copy_extensions
+from classroom.gradebook.deadlines import copy_dates
 from classroom.gradebook.decisions import Decisions, decisions
 from classroom.gradebook.groups import groups_by_student
 from classroom.gradebook.hand_marks import stored_marks
@@ -56,7 +56,7 @@ def copy_lateness(course: Course, book: Book, assignment: str) -> list[Mark]:
     marks = marks_in(course, book, assignment)
     by_student = {mark.holder: mark for mark in marks if mark.status == "graded"}
     notebooks, submitters = notebook_names(book, assignment), {}
-    copy_extensions(book, assignment)
+    copy_dates(course, book, assignment)
     for row in submission_rows(book, assignment):
         if mark := by_student.get(row.student_id):
             submitters[row.id] = mark
@@ -69,6 +69,13 @@ def copy_lateness(course: Course, book: Book, assignment: str) -> list[Mark]:
                 book.update("submitted_notebook", row.id, late_submission_penalty=penalty)
     book.commit()
     return marks
+
+
+def copy_all_lateness(course: Course, book: Book) -> None:
+    """After a change that may move every assignment's deadlines."""
+    for name in course.assignments():
+        if is_registered(book, name):
+            copy_lateness(course, book, name)
 
 
 class MarkReader:
@@ -159,6 +166,7 @@ class MarkReader:
             if mark.seconds_late:
                 scores = totals(cells, [cell.points for cell in cells])
                 mark.penalties = lateness.penalties(student, scores, mark.seconds_late)
+                mark.late_note = lateness.note(student, scores, mark.seconds_late)
         return mark
 
     def _fill(self, mark: Mark, points: Points) -> None:

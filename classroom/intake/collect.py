@@ -73,6 +73,7 @@ def collect(
             files = stack.enter_context(files_of(path, limits, course.ignored, result.unmatched))
         stack.enter_context(course.locked())
         book = stack.enter_context(open_gradebook(course))
+        deadlines(course, book, assignment)  # Dates that disagree stop it before it begins.
         known, journal = students(book), Journal(course, book, assignment)
         if table and not Directory(book).has_roster:
             added = enrol(course, book, table, rows).added
@@ -231,6 +232,6 @@ def _take_stock(course: Course, book: Book, assignment: str, result: Collected) 
         s for s in submitters if not handed_in_time(course, course.submitted / s / assignment)
     ]
     result.late_without_time = [s for s in undated if s in latest and latest[s].marked_late]
-    if deadlines(book, assignment).due:
+    if deadlines(course, book, assignment).due:
         # Canvas says which work is late, and so vouches for the rest.
         result.without_time = [s for s in undated if s not in latest or not latest[s].file_id]

@@ -1,5 +1,6 @@
 """The instructor's word on one student: extensions, hand-in times, withdrawals and excuses."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 
@@ -7,7 +8,9 @@ from classroom.course.errors import CourseError
 from classroom.course.files import write_whole
 from classroom.course.folder import Course
 from classroom.course.submissions import TIMESTAMP_FILE, work_in
+from classroom.course.term_dates import Delay
 from classroom.course.timestamps import timestamp_text
+from classroom.course.zones import course_zone
 from classroom.gradebook.database import Book
 from classroom.gradebook.deadlines import deadlines, set_extension
 from classroom.gradebook.decisions import decide
@@ -31,14 +34,31 @@ def work_folder(course: Course, book: Book, assignment: str, student: str) -> Pa
     return folder
 
 
-def extend(book: Book, assignment: str, student: str, when: datetime | None) -> None:
-    """Give a student a due date of their own, or take it back."""
-    due = deadlines(book, assignment).due
-    if when and due is None:
-        raise CourseError(f"{assignment} has no due date. Set one with `mlcourse due` first.")
-    if when and due and when <= due:
-        raise CourseError(f"{when} UTC is no extension: {assignment} is due at {due} UTC.")
-    set_extension(book, assignment, student, when)
+def extend(
+    course: Course,
+    book: Book,
+    assignment: str,
+    students: Sequence[str],
+    until: datetime | Delay | None,
+) -> None:
+    """Give students a due date of their own, or take it back.
+
+    A delay counts from the date that a student has without extensions, so giving it twice is safe.
+    """
+    dates, zone = deadlines(course, book, assignment), course_zone(course)
+    for student in students:
+        due = dates.standing.get(student, dates.due)
+        if until and due:
+            when = until.after(due, zone) if isinstance(until, Delay) else until
+            if when <= due:
+                raise CourseError(
+                    f"{when} UTC is no extension: {student}'s {assignment} is due at {due} UTC."
+                )
+            set_extension(book, assignment, student, when)
+        elif until:
+            raise CourseError(f"{assignment} has no due date. Set one with `mlcourse due` first.")
+        else:
+            set_extension(book, assignment, student, None)
 
 
 def set_handed_in(

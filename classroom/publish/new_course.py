@@ -18,6 +18,7 @@ _CONTENTS = (
     "release",
     "autograded/README.md",
     "nbgrader_config.py",
+    "term.toml",
 )
 _LEFT_OUT = shutil.ignore_patterns(".ipynb_checkpoints", "__pycache__")
 

@@ -14,7 +14,7 @@ from classroom.course.wording import counted
 from classroom.gradebook import sent
 from classroom.gradebook.assignments import is_registered
 from classroom.gradebook.database import Book
-from classroom.gradebook.marks import Mark
+from classroom.gradebook.marks import BEFORE_SLIP_DAYS, Mark
 from classroom.gradebook.opening import open_gradebook
 from classroom.gradebook.reading import copy_lateness, require_registered
 from classroom.gradebook.standing import Standing
@@ -124,7 +124,13 @@ def _held_back(book: Book, name: str, marks: Sequence[Mark], partial: bool) -> l
     notes = [f"{name}, {what}: {', '.join(who)}." for what, who in groups.items()]
     if count := sum(mark.standing == Standing.UNMARKED for mark in marks):
         notes.append(f"{name}, partial points, which await a person: {counted(count, 'student')}.")
-    return notes
+    return notes + slip_day_notes(name, marks, partial)
+
+
+def slip_day_notes(name: str, marks: Sequence[Mark], partial: bool) -> list[str]:
+    exported = (mark for mark in marks if mark.exported_points(partial) is not None)
+    who = [mark.student for mark in exported if mark.late_note == BEFORE_SLIP_DAYS]
+    return [f"{name}, with a late penalty {BEFORE_SLIP_DAYS}: {', '.join(who)}."] if who else []
 
 
 def _grades(name: str, marks: Sequence[Mark], partial: bool) -> Grades:

@@ -94,9 +94,8 @@ def arithmetic(mark: Mark) -> list[Line]:
             remark = " (not marked yet)" if cell.awaits_person else " (extra credit)" * (change > 0)
             lines.append(Line(title + remark, change))
     if mark.late_penalty:
-        lines.append(
-            Line(f"Handed in {mark.seconds_late / 3600:.1f} hours late", -mark.late_penalty)
-        )
+        words = f"Handed in {mark.seconds_late / 3600:.1f} hours late"
+        lines.append(Line(", ".join(filter(None, [words, mark.late_note])), -mark.late_penalty))
     return lines
 
 

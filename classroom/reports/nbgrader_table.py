@@ -11,7 +11,7 @@ from classroom.gradebook.opening import open_gradebook
 from classroom.gradebook.reading import copy_lateness
 from classroom.gradebook.standing import Standing
 from classroom.lms.grades import csv_text
-from classroom.reports.export import write_grade_file
+from classroom.reports.export import slip_day_notes, write_grade_file
 
 _HEADER = """assignment duedate timestamp student_id last_name first_name email raw_score
     late_submission_penalty score max_score"""
@@ -22,12 +22,15 @@ def nbgrader_table(
 ) -> list[str]:
     """An empty list stands for all. Returns notes on the scores that were left empty."""
     rows, empty = [_HEADER.split()], defaultdict(list)
+    notes: list[str] = []
     with course.locked(), open_gradebook(course) as book:
         for name in course.assignments():
             if not is_registered(book, name) or (assignments and name not in assignments):
                 continue
-            due = deadlines(book, name).due
-            for mark in copy_lateness(course, book, name):
+            due = deadlines(course, book, name).due
+            marks = copy_lateness(course, book, name)
+            notes += slip_day_notes(name, marks, partial)
+            for mark in marks:
                 if students and mark.student not in students:
                     continue
                 person, points, penalty = (
@@ -45,7 +48,7 @@ def nbgrader_table(
                     empty[f"{name}, no score ({mark.standing}), as {mark.ruling.reason}"].append(
                         person.id
                     )
-        notes = [f"{what}: {', '.join(who)}." for what, who in empty.items()]
+        notes += [f"{what}: {', '.join(who)}." for what, who in empty.items()]
         write_grade_file(course, book, path, csv_text(rows).encode(errors="replace"), notes)
         book.commit()
     return notes

@@ -45,7 +45,7 @@ def term_progress(course: Course, book: Book) -> list[Progress]:
             else _step("release", name, why="it is not released yet")
         )
         counts = Counter(mark.standing for mark in marks)
-        found.append(Progress(name, deadlines(book, name).due, counts, is_begun, step))
+        found.append(Progress(name, deadlines(course, book, name).due, counts, is_begun, step))
     return found
 
 

@@ -38,7 +38,7 @@ def test_git_takes_the_material_and_nothing_that_names_a_student(course):
     staged = subprocess.check_output(["git", "ls-files"], cwd=course.root, text=True).split("\n")
     rest = {name for name in staged if not name.startswith(("course/", "source/", "release/"))}
     hidden = {".gitignore", ".mlcourse-version.json"}
-    assert rest == {"", *hidden, "autograded/README.md", "nbgrader_config.py"}
+    assert rest == {"", *hidden, "autograded/README.md", "nbgrader_config.py", "term.toml"}
     assert "source/ps1/data.csv" in staged
 
 
