@@ -55,6 +55,11 @@ def tables() -> Iterator[tuple[str, str, dict[str, Any]]]:
     yield "with times and postal codes", dated, {"dtype": {"x4": "str"}}
     grouped = mixed.assign(x3=(exact["x3"] * 1000).map("{:,.2f}".format)).to_csv(index=False)
     yield "with a column such as 512,345.67", grouped, {"thousands": ","}
+    addresses = rng.choice(["1 Rue Haute\nLyon", "2 Quai Sud\nNice"], ROWS)
+    yield "with a line break in every row", mixed.assign(x1=addresses).to_csv(index=False), {}
+    for columns in (2_500, 20_000):
+        wide = pd.DataFrame(numbers.to_numpy().reshape(-1, columns)).add_prefix("x")
+        yield f"numbers in {columns:,} columns", wide.to_csv(index=False), {}
 
 
 def megabytes(reader: str, path: Path, options: dict[str, Any]) -> str:

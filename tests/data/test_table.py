@@ -324,3 +324,19 @@ def test_numbers_are_never_misread(tmp_path_factory, rows, separator, marks, pla
             np.testing.assert_array_equal(read_table(path, **sure), values)
         except TableError as error:
             assert "decimal=" in str(error)
+
+
+def test_line_breaks_in_cells_do_not_count_towards_the_limit(saved, monkeypatch):
+    monkeypatch.setattr("helpers.data.tables.errors.MAX_CELLS", 100_000)
+    rows = [f'{k % 97},"Rue {"Haute " * 5}\nLyon",1,2,3,4,5,6,7,8' for k in range(9_900)]
+    for title in ("", "Flats in and near the city of Lyon\n"):
+        table = read_table(saved(title + "\n".join([",".join("abcdefghij"), *rows])), quiet=True)
+        assert table.shape == (9_900, 10) and table["b"].str.endswith(" \nLyon").all()
+
+
+def test_a_wide_table_knows_a_mark_for_gaps_that_its_first_rows_lack(saved):
+    rows = [[f"{(k * p) % 89}.5" for p in range(1, 602)] for k in range(210)]
+    rows[205][7] = "missing"
+    lines = [",".join(row) for row in [[f"x{p}" for p in range(601)], *rows]]
+    table = read_table(saved("\n".join(lines)), quiet=True)
+    assert table.isna().sum().sum() == 1 and table["x7"].isna()[205] and table["x7"][1] == 8.5

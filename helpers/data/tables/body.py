@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -10,10 +11,11 @@ import pandas as pd
 from helpers.data.tables.cells import CODE, GAPS_AMONG_NUMBERS, read_number
 from helpers.data.tables.errors import TableError, quoted, require_size
 from helpers.data.tables.header import Header
-from helpers.data.tables.text import Text, end_of
+from helpers.data.tables.text import END, Text
 
 # A sign that pandas does not read, or a second mark.
 _DRESSED = re.compile(r"[^-+.,0-9eE]|[.,]\d+[.,]")
+_MANY_COLUMNS = 500
 
 
 def foresee(text: Text, header: Header, missing: Collection[str]) -> tuple[set[int], str | None]:
@@ -53,7 +55,10 @@ def body_of(
         content = re.sub(rf'0(?<=[\n "{parting}]0)(?=\d+[ "]*[\n{parting}])', "\u00ad0", content)
     text = replace(text, content=content, skips_spaces=True)
     width = max(len(header.cells), len(header.sample[above.stop]))
-    body = text.split(width, numeric, mark, GAPS_AMONG_NUMBERS.union(missing)).loc[above.stop :]
+    gaps = GAPS_AMONG_NUMBERS.union(missing)
+    if width > _MANY_COLUMNS:  # pandas prepares each mark for each column. `Column` reads the rest.
+        gaps &= {"", *chain.from_iterable(header.sample.values())}
+    body = text.split(width, numeric, mark, gaps).loc[above.stop :]
     body = body[~body.index.isin([*empty, *left_out])]
     require_size(text.name, len(body) * len(header.names), len(header.names))
     if faults := _misfits(body, header, text.separator):
@@ -61,11 +66,11 @@ def body_of(
             f"{text.name}, line {(line := min(faults))} has {faults[line]}, or pass skip_lines="
             f"[{line}] if the line is not data, or header_line= if the header is on another."
         )
-    return body
+    return body[list(header.names)]
 
 
 def _misfits(body: pd.DataFrame, header: Header, separator: str) -> dict[int, str]:
-    ends = body.iloc[:, max(header.names) + 1 :].isin([end_of(body)]).to_numpy()
+    ends = body.iloc[:, max(header.names) + 1 :].isin([END]).to_numpy()
     short = f"fewer cells than the header's {len(header.cells)}. Fill in the row"
     faults = dict.fromkeys(body.index[~ends.any(axis=1)][:1], short)
     for place in body.columns.difference(list(header.names))[::-1]:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
 
 from helpers.data.tables.cells import as_shown, read_number, tidy
@@ -60,9 +60,10 @@ def find_header(grid: Grid) -> int:
 def header_of(text: Text, asked: int | None, skipped: Collection[int]) -> Header:
     """`asked` is its line, or 0 if there is none."""
     last = max(asked or 0, 5000) + len(skipped) + _SAMPLE_ROWS
+    head = text.whole_rows((asked or 0) + 3, _SAMPLE_SIZE)
     try:
-        start = replace(text, content=text.start((asked or 0) + 3, _SAMPLE_SIZE)).split()
-    except TableError:  # The cut may have fallen inside a quoted cell.
+        start = head.split(head.content.count(text.separator) // head.content.count("\n") + 1)
+    except TableError:  # A mark for inches can hide that the cut fell inside a quoted cell.
         start = text.split()
     every = {n: row for n, row in rows_of(start.loc[:last]).items() if n not in skipped}
     rows = {line: row for line, row in every.items() if "".join(row).strip()}
@@ -100,9 +101,9 @@ def _numeric(row: list[str]) -> set[int]:
 
 
 def _like_data(header: list[str], rows: list[list[str]]) -> str:
-    if _numeric(header) or _numeric(rows[0]):
-        is_alike = _numeric(header) and _numeric(header) >= _numeric(rows[0]) & _filled(header)
-        return "numbers" if is_alike else ""
+    above, below = _numeric(header), _numeric(rows[0])
+    if above or below:
+        return "numbers" if above and above >= below & _filled(header) else ""
     pairs = (pair for row in rows if row != header for pair in zip(header, row, strict=False))
     return "labels of its rows" if any(name == cell != "" for name, cell in pairs) else ""
 

@@ -69,12 +69,12 @@ def read_table(
     numeric = {place for place in numeric if header.names[place] not in as_text}
     repeats = repeats_of(text, header)
     body = body_of(text, header, [*skipped, *repeats], numeric, decimal or usual, gaps)
-    suspects.refuse_labelled_summary(text.name, body[list(header.names)], kept)
+    suspects.refuse_labelled_summary(text.name, body, kept)
 
-    columns, units = {}, []
+    columns, numbers, units = dict[str, Any](), {}, []
     codes = [found.point or found.comma or 0 for found in map(read_number, gaps) if found]
-    for place, name in header.names.items():
-        if (values := body[place]).dtype == object:
+    for name, (_, values) in zip(header.names.values(), body.items(), strict=True):
+        if values.dtype == object:
             column = Column(text.name, name, values, gaps)
             if name in as_text or column.holds_labels():
                 columns[name] = column.labels()
@@ -83,10 +83,11 @@ def read_table(
             units += [f"the unit {column.unit.strip()!r} in {name!r}"] if column.unit else []
         values = values.mask(values.isin(codes)) if codes else values
         suspects.refuse_code(text.name, name, values, real)
-        is_whole = (np.floor(x := values.to_numpy()) == x).all() and np.abs(x).max() < 2**53
-        columns[name] = values.astype(np.int64) if is_whole else values
-    table = pd.DataFrame(columns, copy=False)
-    suspects.refuse_unlabelled_summary(text.name, table, kept)
+        x = numbers[name] = np.require(values.to_numpy(), requirements="W")
+        is_whole = (np.floor(x) == x).all() and np.abs(x).max() < 2**53
+        columns[name] = x.astype(np.int64) if is_whole else x
+    table = pd.DataFrame(columns, body.index, copy=False)
+    suspects.refuse_unlabelled_summary(text.name, table, numbers, kept)
 
     notes = {
         "Left out above the header": [f"line {n}, {quoted(t)}" for n, t in header.titles.items()],

@@ -1,5 +1,6 @@
 """Rows and numbers that read well but may not be data: totals, and codes for a missing value."""
 
+import math
 import re
 from collections.abc import Collection
 
@@ -34,22 +35,22 @@ def refuse_labelled_summary(name: str, body: pd.DataFrame, kept: Collection[int]
         raise _doubt(name, body.index[doubtful].tolist(), seen)
 
 
-def refuse_unlabelled_summary(name: str, table: pd.DataFrame, kept: Collection[int]) -> None:
+def refuse_unlabelled_summary(
+    name: str, table: pd.DataFrame, numbers: dict[str, np.ndarray], kept: Collection[int]
+) -> None:
     """An outer row that holds a column's sum, or the means of all of two or more.
 
     Also a first row with no value, such as dashes where the units would be.
     """
     if table.shape[1] > 1 and table.iloc[0].isna().all() and table.index[0] not in kept:
         raise _doubt(name, [int(table.index[0])], "it holds no value")
-    numbers = table.select_dtypes("number")
-    columns = {title: column.to_numpy(float) for title, column in numbers.items()}
-    for row in (row for row in _outer_rows(numbers) if numbers.index[row] not in kept):
-        line, are_means = [int(numbers.index[row])], list[bool]()
-        for title, column in columns.items():
+    for row in (row for row in _outer_rows(table) if table.index[row] not in kept):
+        line, are_means = [int(table.index[row])], list[bool]()
+        for title, column in numbers.items():
             value, rest = column[row], column[:row] if row else column[1:]
-            if np.isnan(total := rest.sum()):
+            if math.isnan(total := rest.sum()):
                 total = (rest := rest[~np.isnan(rest)]).sum()
-            if np.isnan(value) or len(rest) < _FEWEST_ROWS:
+            if math.isnan(value) or len(rest) < _FEWEST_ROWS:
                 continue
             is_sum = abs(value - total) <= abs(total) / 1000 and abs(total) > 2 * abs(rest).max()
             if is_sum and len(np.unique(rest)) > 2:  # 0s and 1s can add up by chance.
@@ -64,8 +65,8 @@ def refuse_code(name: str, title: str, column: pd.Series, kept: Collection[float
 
     Also refuse an infinity.
     """
-    for code in (np.fmin.reduce(column.to_numpy()), np.fmax.reduce(column.to_numpy())):
-        if np.isinf(code):
+    for code in (np.fmin.reduce(values := column.to_numpy()), np.fmax.reduce(values)):
+        if math.isinf(code):
             where = f"{name}, line {(column == code).idxmax()}, column {title!r}"
             raise TableError(f"{where}: the number is infinite. Correct it, or leave it empty.")
         if _NINES.fullmatch(shown := f"{code:.15g}") and code not in kept:

@@ -5,7 +5,7 @@ import re
 import warnings
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from itertools import accumulate, chain, pairwise
+from itertools import accumulate, chain, pairwise, takewhile
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,8 @@ from helpers.data.tables.errors import TableError, require_size
 
 # Before 3.1, pandas by default drops all after the 17th digit, and counts leading zeros.
 _EXACT: Any = {"float_precision": "round_trip"} if pd.__version__ < "3.1" else {}
-_PIECE, _CLOSING = 2**16, '\r"'
+_PIECE, _CLOSING, END = 2**16, '\r"', "\r"
+_TO_EVEN_QUOTES = re.compile(r'[^"]*+"(?:[^"\n]++|"[^"]*+")*+\n')
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,13 @@ class Text:
         """The first `size` characters and so many lines more."""
         found = re.compile(f"(?:.*+\n){{{lines}}}+").match(self.content, size)
         return self.content[: found and found.end()]
+
+    def whole_rows(self, lines: int, size: int) -> "Text":
+        """As `start`, and on to the end of a quoted cell that it would cut."""
+        start = self.start(lines, size)
+        if start.count('"') % 2 and (rest := _TO_EVEN_QUOTES.match(self.content, len(start))):
+            start += rest[0]
+        return replace(self, content=start)
 
     def lines_like(self, pattern: str) -> list[int]:
         """The numbers of the lines, after the first, that match as a whole."""
@@ -49,26 +57,28 @@ class Text:
     def split(
         self, width: int = 1, numeric: Collection[int] = (), mark: str | None = None, gaps: Any = ()
     ) -> pd.DataFrame:
-        """The cells by line, in at least `width` columns and one more for `end_of(table)`.
+        """The cells by line, in at least `width` columns and one more for each row's `END`.
 
         A `numeric` column comes as floats if it holds only `gaps` and numbers with this `mark`.
         """
         count = self.content.count("\n")
-        require_size(self.name, count * width / 3, width // 2)  # With room for our own padding.
+        require_size(self.name, count * width / 8, width // 2)  # Cells may span several lines.
+        # Were a line shorter than a row is wide, its padding could overflow a buffer in pandas 2.
+        end = f"{self.separator}{' ' * width}{END}\n"
         try:
             with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
                 table = pd.read_csv(
-                    _WithEnds(self, width),
+                    _WithEnds(self, width, end),
                     sep=self.separator,
                     names=range(width + 1),
                     lineterminator="\n",
                     skipinitialspace=self.skips_spaces,
                     skip_blank_lines=False,
                     decimal=mark or "\x01",  # Then only whole numbers are converted.
-                    dtype=dict.fromkeys(set(range(width + 1)).difference(numeric), object),
+                    dtype=dict.fromkeys({*range(width + 1)} - {*numeric}, object),
                     keep_default_na=False,
-                    na_values=dict.fromkeys(numeric, (*gaps, "\r" * width, _CLOSING)),
-                    low_memory=bool(numeric),
+                    na_values=dict.fromkeys(numeric, (*gaps, END, _CLOSING)),
+                    low_memory=bool(numeric) and count > width,
                     **(_EXACT if mark == "." else {}),
                 )
         except pd.errors.ParserError:  # Some row is wider.
@@ -82,26 +92,27 @@ class Text:
         if has_breaks or not gaps:
             texts = table.columns[table.dtypes == "object"]
             cells = table[texts].to_numpy(copy=True)
-            self._follow_quotes(cells, heights, f"{self.separator}{end_of(table)}\n")
+            self._follow_quotes(cells, heights, end)
             if has_breaks:
                 table[texts] = pd.DataFrame(cells, columns=texts, dtype=object)
         return table.set_axis(heights.cumsum() - heights).iloc[1:-1]
 
     def _follow_quotes(self, cells: Any, heights: Any, end: str) -> None:
         """Take our `end` out of quoted cells, and add their line breaks to the rows' `heights`."""
-        position = 0
-        for k, cell in enumerate(cells.flat):
-            if "\n" in cell or self.separator in cell:
-                row, place = divmod(k, cells.shape[1])
-                cell = cells[row, place] = cell.replace(end, "\n")
-                heights[row] += cell.count("\n")
-                # A stray quotation mark makes a cell that the file does not hold in quotes.
-                position = self.content.find('"' + cell.replace('"', '""') + '"', position)
-                if position < 0:
-                    raise TableError(
-                        f"{self.name}, line {heights[:row].sum()}: a quotation mark is unclosed or "
-                        'misplaced. Inside a quoted cell, write "" for a quotation mark.'
-                    )
+        sign, flat, position = self.separator, cells.ravel().tolist(), 0
+        places = [k for k, cell in enumerate(flat) if "\n" in cell or sign in cell]
+        quoted = [flat[k].replace(end, "\n") for k in places]
+        rows, columns = np.divmod(np.array(places, int), cells.shape[1])
+        cells[rows, columns] = np.array(quoted, object)
+        np.add.at(heights, rows, [cell.count("\n") for cell in quoted])
+        for k, cell in enumerate(quoted):
+            # A stray quotation mark makes a cell that the file does not hold in quotes.
+            position = self.content.find('"' + cell.replace('"', '""') + '"', position)
+            if position < 0:
+                raise TableError(
+                    f"{self.name}, line {heights[: rows[k]].sum()}: a quotation mark is unclosed "
+                    'or misplaced. Inside a quoted cell, write "" for a quotation mark.'
+                )
 
 
 class _WithEnds(io.StringIO):
@@ -111,8 +122,8 @@ class _WithEnds(io.StringIO):
     quotation that is still open.
     """
 
-    def __init__(self, text: Text, width: int) -> None:
-        end, starts = text.separator + "\r" * width + "\n", range(0, len(text.content), _PIECE)
+    def __init__(self, text: Text, width: int, end: str) -> None:
+        starts = range(0, len(text.content), _PIECE)
         pieces = (text.content[start : start + _PIECE].replace("\n", end) for start in starts)
         self.pieces = chain(['""' + f'{text.separator}""' * width + "\n"], pieces, [_CLOSING])
 
@@ -120,12 +131,7 @@ class _WithEnds(io.StringIO):
         return next(self.pieces, "")
 
 
-def end_of(table: pd.DataFrame) -> str:
-    """Were it shorter than a row is wide, the padding could overflow a buffer in pandas 2."""
-    return "\r" * (table.shape[1] - 1)
-
-
 def rows_of(table: pd.DataFrame) -> dict[int, list[str]]:
     """By line, each as long as it is in the text."""
-    end, rows = end_of(table), zip(table.index.tolist(), table.to_numpy().tolist(), strict=True)
-    return {line: row[: row.index(end)] for line, row in rows}
+    rows = zip(table.index.tolist(), table.to_numpy().tolist(), strict=True)
+    return {line: [*takewhile(lambda cell: not cell.endswith(END), row)] for line, row in rows}
