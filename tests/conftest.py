@@ -19,12 +19,24 @@ os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exe
 # Tests already run on every core; more BLAS threads would only compete.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
+LONGEST_FILES = (
+    *("site", "lectures", "commands", "installing", "term", "player", "wheels", "mutants"),
+    *("agreement", "assignments", "marks", "standing", "confinement", "sweep", "desk"),
+)
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("seeded")
 
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="count a skipped test as a failure")
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    """A long file that started last would leave the other cores idle."""
+    places = {f"test_{name}": place for place, name in enumerate(LONGEST_FILES)}
+    items.sort(key=lambda item: places.get(item.path.stem, len(places)))
 
 
 @pytest.hookimpl(wrapper=True)
