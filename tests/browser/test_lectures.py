@@ -84,6 +84,8 @@ def test_the_keys_turn_each_slide_once(page, server):
         expect(cell.get_by_role("status")).to_contain_text("Not so", **PATIENCE)
         cell.get_by_role("button", name="Next").click()
         expect(cell.locator("legend")).to_contain_text("Question 2 of")
+        page.set_viewport_size({"width": 1920, "height": 1080})
+        expect(cell.locator("legend")).to_have_css("font-size", "36px", **PATIENCE)
         page.keyboard.press("Escape")
         expect(page.locator(".jp-Deck")).to_have_count(0, **PATIENCE)
 
