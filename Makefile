@@ -9,7 +9,7 @@ PYTEST := $(BIN)/pytest --numprocesses auto --dist loadfile --no-loadscope-reord
 setup: .venv/installed
 
 lab: .venv/installed
-	$(BIN)/jupyter lab --ServerApp.root_dir=. $(LAB_OPTIONS) course/00-start-here.ipynb
+	$(BIN)/mlcourse learn -- $(LAB_OPTIONS)
 
 demo: .venv/installed
 	$(BIN)/mlcourse demo

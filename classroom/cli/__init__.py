@@ -12,11 +12,13 @@ from classroom.cli import (
     export,
     grading,
     intake,
+    learning,
     marking,
     publish,
     quiz,
     reports,
     setup,
+    solutions,
     upgrade,
 )
 from classroom.cli.console import err, printable
@@ -33,6 +35,7 @@ app.callback()(setup.options)
 
 _PANELS: dict[str, list[Any]] = {
     "Start": [setup.init, reports.status, demo.demo, setup.data, upgrade.upgrade],
+    "Learn alone": [learning.learn, learning.try_, learning.progress],
     "Hand out": [publish.release, publish.handout, publish.site, publish.gradescope, quiz.quiz],
     "Take in": [
         intake.roster,
@@ -45,11 +48,11 @@ _PANELS: dict[str, list[Any]] = {
     ],
     "Grade": [grading.grade, marking.mark, reports.marks, grading.waive],
     "Decide": [decisions.withdraw, decisions.excuse, decisions.choose, decisions.drop],
-    "Give back": [export.export, reports.feedback, reports.report],
+    "Give back": [export.export, reports.feedback, reports.report, solutions.solutions],
 }
 for panel, functions in _PANELS.items():
     for function in functions:
-        app.command(rich_help_panel=panel)(function)
+        app.command(function.__name__.rstrip("_"), rich_help_panel=panel)(function)
 
 
 def main() -> None:

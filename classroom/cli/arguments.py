@@ -27,6 +27,10 @@ Encoding = Annotated[
     str | None,
     typer.Option(metavar="NAME", help="The sheet's, such as cp1252 or utf-16; UTF-8 by default."),
 ]
+NoDeadline = Annotated[
+    bool,
+    typer.Option("--no-deadline", help="It has no due date, and nobody is still working on it."),
+]
 Undo = Annotated[bool, typer.Option("--undo", help="Take it back.")]
 
 

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from classroom.cli.arguments import AssignmentName, Students, this_course
+from classroom.cli.arguments import AssignmentName, NoDeadline, Students, this_course
 from classroom.cli.console import progress, say, say_names
 from classroom.course.errors import CourseError
 from classroom.course.wording import counted
@@ -51,6 +51,13 @@ def feedback(
     output: Annotated[
         Path | None, typer.Option(metavar="FILE", help="That zip; a file in exports/ by default.")
     ] = None,
+    model_answers: Annotated[
+        bool,
+        typer.Option(
+            "--model-answers", help="Show one beside each written answer that lost points."
+        ),
+    ] = False,
+    no_deadline: NoDeadline = False,
 ) -> None:
     """Write each student's page to feedback/<student>/<assignment>/."""
     from classroom.cli.mark_tables import show_next
@@ -66,6 +73,8 @@ def feedback(
     path = output or course.root / "exports" / f"{assignment}-feedback-{to}.zip"
     with course.locked(), progress("Writing") as on_progress, open_gradebook(course) as book:
         run = FeedbackRun(course, book, assignment, student or ())
+        if model_answers:
+            run.show_model_answers(no_deadline=no_deadline)
         pages = run.write(on_progress)
         if to:
             returned = write_return_zip(course, book, run.assignment, pages, to, path)

@@ -33,7 +33,7 @@ def init(
 
     init_course(folder)
     say(f"The course is in {folder}. Keep it private: source/ holds the model answers.")
-    say("Next, from that folder: `jupyter lab course`, or `mlcourse status`.")
+    say("Next, from that folder: `mlcourse status` to teach, or `mlcourse learn` to learn.")
 
 
 def data(

@@ -11,7 +11,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from classroom.course.cell_code import analyse
+from classroom.course.cell_code import analyse, functions_defined
 from classroom.course.errors import CourseError
 from classroom.course.files import digest_of
 from classroom.course.folder import Course
@@ -93,6 +93,19 @@ class Assignment:
             question = cell if is_text and place[0] == key[0] else question
             if place == key:
                 return question
+        return None
+
+    def answer_to(self, key: CellKey) -> CellKey | None:
+        """What a graded cell judges: itself, its function's cell, or the last answer above it."""
+        cells = [(place, cell) for place, cell in self.cells() if place[0] == key[0]]
+        name, above = self.checked_names.get(key), None
+        for place, cell in cells:
+            if name and is_answer(cell) and name in functions_defined(cell["source"]):
+                return place
+        for place, cell in cells:
+            above = place if is_answer(cell) else above
+            if place == key:
+                return above if is_answer(cell) or is_test(cell) else None
         return None
 
     def title_of(self, key: CellKey) -> str:

@@ -80,6 +80,11 @@ def is_skipped(cell: Cell) -> bool:
     return SKIP_TAG in cell["metadata"].get("tags", [])
 
 
+def anchor_of(heading: str) -> str:
+    """As JupyterLab names it."""
+    return "-".join(heading.split())
+
+
 def model_answer(cell: Cell) -> str:
     """An answer cell of the source notebook, without the lines that mark its solution."""
     return re.sub(r"(?m)^.*(BEGIN|END) SOLUTION.*\n?", "", cell["source"]).strip()

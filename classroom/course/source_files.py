@@ -18,6 +18,7 @@ from classroom.course.notebooks import (
 
 PRIVATE = "private/"
 _QUIZ = f"{PRIVATE}quiz.py"
+EXPLANATIONS = f"{PRIVATE}explanations.md"
 
 
 @dataclass
@@ -39,7 +40,8 @@ def read_source(
         files = {p.relative_to(folder).as_posix(): p.read_bytes() for p in _files(folder, ignored)}
     except OSError as error:
         raise CourseError(f"The source of {folder.name} cannot be read: {error}.") from error
-    files.pop(_QUIZ, None)
+    for file in (_QUIZ, EXPLANATIONS):  # No test reads them, and changing them outdates no mark.
+        files.pop(file, None)
     found = SourceFiles()
     for file, content in sorted(files.items(), key=lambda item: Path(item[0])):
         if file.startswith(PRIVATE):

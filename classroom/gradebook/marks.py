@@ -35,6 +35,8 @@ class CellMark:
     items: Sequence[Item] = ()
     # What `check` said, as `Verdict.to_record` gives it.
     verdict: dict[str, Any] | None = None
+    # The source's answer cell, where feedback is to show it.
+    model: dict[str, Any] | None = None
 
     @property
     def by_hand(self) -> bool:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from classroom.course.assignment import Assignment
@@ -52,6 +52,18 @@ class _SandboxSettings:
 def new_job(
     course: Course, book: Book, assignment: Assignment, templates: Templates, sandbox: bool
 ) -> Job:
+    job = plain_job(course, assignment, templates, sandbox, handed_out(book, assignment.name).texts)
+    return replace(job, waived=waivers(book, assignment.name))
+
+
+def plain_job(
+    course: Course,
+    assignment: Assignment,
+    templates: Templates,
+    sandbox: bool,
+    texts_given: Mapping[str, Mapping[str, Sequence[str]]],
+) -> Job:
+    """It needs no gradebook, and so has no waivers."""
     from helpers.exercises.framework.lectures import sections_in  # It brings NumPy.
 
     name, cache = assignment.name, course.work / "home"
@@ -63,8 +75,8 @@ def new_job(
     return Job(
         assignment,
         templates,
-        handed_out(book, name).texts,
-        waivers(book, name),
+        texts_given,
+        frozenset(),
         course.students_may_edit(name),
         course.ignored,
         course.limits,

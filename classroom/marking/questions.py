@@ -50,7 +50,7 @@ def questions_of(assignment: Assignment) -> list[Question]:
         if "points" not in grading_of(cell):
             continue
         asking = assignment.question_of(key)
-        answer = by_key.get((key[0], assignment.name_of(key)))
+        answer = by_key.get(assignment.answer_to(key) or key)
         scheme = "" if is_test(cell) or not asking else "\n".join(_SCHEME.findall(asking["source"]))
         items, guidance = read_scheme(scheme)
         points = float(grading_of(cell)["points"])

@@ -44,6 +44,7 @@ _MOST_TAGS = 6000
 _LONGEST_CACHED = 10_000
 _TASK = re.compile(r"(<li>(?:\n<p>)?)\[([ xX])\](?= )")
 _DISPLAYED = re.compile(r'<math display="block"(?=>)')
+_LOCAL_LINK = re.compile(r'<a href="(?!https?:|mailto:)[^"]*"(?: [\w-]+="[^"]*")*>')
 _COLOUR_CODES = re.compile(r"\x1b\[[0-9;]*m")
 _LEXER, _FORMATTER = PythonLexer(), HtmlFormatter(style="xcode", nowrap=True)
 CODE_STYLE = Markup("\n".join(_FORMATTER.get_token_style_defs(".code")))
@@ -59,6 +60,11 @@ def markdown(source: str, pictures: Pictures | None = None, *, with_html: bool =
 def code(source: str) -> Markup:
     colour = _coloured if len(source) <= _LONGEST_CACHED else _coloured.__wrapped__
     return Markup('<pre class="code">{}</pre>').format(Markup(colour(source)))
+
+
+def unlinked(cleaned: str) -> Markup:
+    """For a page that stands apart from the notebooks which its text links to."""
+    return Markup(_LOCAL_LINK.sub("<a>", cleaned))
 
 
 def plain(text: str) -> Markup:

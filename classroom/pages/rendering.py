@@ -32,6 +32,7 @@ def _templates() -> jinja2.Environment:
         markdown=markup.markdown,
         comment=comment,
         text_cell=cells.text_cell,
+        unlinked=markup.unlinked,
         output=cells.output,
         own_output=_own_output,
         points=lambda value: f"{round(value, 2):g}",

@@ -27,7 +27,7 @@ def write_handout(course: Course, assignments: Mapping[str, Mapping[str, bytes]]
     files = files_under(Path(__file__).with_name("handout_files"), "")
     files |= pinned_requirements("-e .", "jupyterlab", "jupyterlab-deck", *NOTEBOOK_PACKAGES)
     for name, content in files_under(course.lectures, "course/").items():
-        files[name] = _without_notes(name, content) if name.endswith(".ipynb") else content
+        files[name] = without_notes(name, content) if name.endswith(".ipynb") else content
     for name, released in assignments.items():
         files |= {f"release/{name}/{file}": content for file, content in released.items()}
     # An assignment's cases and mistakes would give it away before its time.
@@ -58,7 +58,7 @@ def _sets_drawn_on(files: Mapping[str, bytes]) -> Iterator[str]:
     yield from (name for name in built_in_assignments() if checked & declared_points(name).keys())
 
 
-def _without_notes(name: str, content: bytes) -> bytes:
+def without_notes(name: str, content: bytes) -> bytes:
     try:
         notebook = parse_notebook(content)
     except (ValueError, KeyError, TypeError) as error:

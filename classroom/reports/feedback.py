@@ -79,10 +79,15 @@ def feedback_page(course: Course, assignment: Assignment, mark: Mark) -> bytes:
         reader=f"{mark.name}, in {mark.group.name}" if mark.group else mark.name,
         mark=mark,
         sum=arithmetic(mark),
-        lost=[c for c in mark.cells if not c.awaits_person and (c.points or 0) < c.max_points],
+        lost=lost_cells(mark),
+        source_folder=assignment.folder,
         work=parts_of(course, assignment, mark) if mark.is_current else [],
         folders=[course.autograded / mark.holder / assignment.name],
     )
+
+
+def lost_cells(mark: Mark) -> list[CellMark]:
+    return [c for c in mark.cells if not c.awaits_person and (c.points or 0) < c.max_points]
 
 
 def arithmetic(mark: Mark) -> list[Line]:

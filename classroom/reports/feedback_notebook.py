@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from classroom.course.assignment import Assignment
 from classroom.course.cleaning import harmless_markdown
 from classroom.course.folder import Course
-from classroom.course.notebooks import Cell, new_cell, notebook_bytes
+from classroom.course.notebooks import Cell, is_code, new_cell, notebook_bytes
 from classroom.gradebook.marks import Mark
 from classroom.pages.rendering import signed
 from classroom.reports.feedback import Part, arithmetic, parts_of
@@ -51,3 +51,7 @@ def _cells(part: Part) -> Iterator[Cell]:
     if lines:
         quoted = "\n".join(f"> {line}" for line in "\n".join(lines).splitlines())
         yield new_cell("markdown", "", harmless_markdown(quoted))
+    if mark and (model := mark.model):
+        text = f"````python\n{model['source']}\n````" if is_code(model) else model["source"]
+        cell = new_cell("markdown", "", f"**The model answer:**\n\n{text}")
+        yield cell | {"attachments": model["attachments"]} if model.get("attachments") else cell

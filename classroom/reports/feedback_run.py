@@ -3,14 +3,22 @@
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 
-from classroom.course.assignment import assignment_of
+from classroom.course.assignment import CellKey, assignment_of
 from classroom.course.errors import CourseError
 from classroom.course.folder import Course
+from classroom.course.notebooks import (
+    Cell,
+    is_answer,
+    model_answer,
+    public_part,
+    without_unshown_pictures,
+)
 from classroom.gradebook import sent
 from classroom.gradebook.database import Book
 from classroom.gradebook.marks import Mark
+from classroom.gradebook.open_deadlines import require_deadlines_passed
 from classroom.gradebook.reading import MarkReader, require_registered
-from classroom.reports.feedback import write_feedback
+from classroom.reports.feedback import lost_cells, write_feedback
 
 
 class FeedbackRun:
@@ -25,11 +33,24 @@ class FeedbackRun:
             raise CourseError(f"{unknown!r} is no student's id. `mlcourse roster` lists them.")
         # These keep their standing and the cells that await a person, and no points.
         self.written: list[Mark] = []
+        self._models: dict[CellKey, Cell] = {}
+
+    def show_model_answers(self, *, no_deadline: bool) -> None:
+        """Beside each written answer that has been marked, and has lost a point."""
+        name = self.assignment.name
+        require_deadlines_passed(self._course, self._book, name, no_deadline=no_deadline)
+        self._models = {
+            key: without_unshown_pictures(cell | {"source": public_part(model_answer(cell))})
+            for key, cell in self.assignment.cells()
+            if is_answer(cell)
+        }
 
     def write(self, on_progress: Callable[[int, int], None]) -> Iterator[Mark]:
         """Yield each whole mark when its page is written. At the end, note what was sent."""
         pages = {}
         for done, mark in enumerate(self._reader.marks(self._people), start=1):
+            for cell in lost_cells(mark):
+                cell.model = self._models.get((cell.notebook, cell.cell))
             if write_feedback(self._course, self.assignment, mark):
                 waiting = [cell for cell in mark.cells if cell.awaits_person]
                 self.written.append(replace(mark, cells=waiting, comments={}, notes=[]))

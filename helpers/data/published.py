@@ -18,6 +18,8 @@ __all__ = ["data_folders"]
 # Notebooks run in course/, source/ps1/, release/ps1/ or submitted/<student>/ps1/.
 _COURSE_MARKERS = ("course", "source", "release", "nbgrader_config.py")
 _DEEPEST_NOTEBOOK = 3
+# It is laid out as a course, and lies in the one that has the data.
+_LEARNERS_COPIES = "my-work"
 
 
 def data_folders() -> list[Path]:
@@ -35,7 +37,8 @@ def data_folders() -> list[Path]:
     for folder in [here, *here.parents[:_DEEPEST_NOTEBOOK]]:
         if any((folder / marker).exists() for marker in _COURSE_MARKERS):
             folders.append(folder / "data")
-            break
+            if folder.name != _LEARNERS_COPIES:
+                break
     return list(dict.fromkeys(folders))
 
 

@@ -17,9 +17,10 @@ from markupsafe import Markup
 from classroom.course.errors import CourseError
 from classroom.course.files import swap_in, write_whole
 from classroom.course.folder import Course
+from classroom.course.notebooks import anchor_of
 from classroom.pages.mathematics import mathematics_font
 from classroom.pages.rendering import render_page
-from classroom.publish.site.pages import Demo, Page, anchor_of, blocks_of, page_of
+from classroom.publish.site.pages import Demo, Page, blocks_of, page_of
 from classroom.publish.site.running import cells_to_run, run_assignment, run_lecture
 from helpers.demos.framework.scripts import as_script, player_file
 

@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 import nbformat
 
+from classroom.course.notebooks import anchor_of
 from helpers.demos.framework.recording import DEMO_TYPE, QUIZ_TYPE
 
 
@@ -59,11 +60,6 @@ def page_of(path: Path, copy: Path, is_lecture: bool) -> Page:
     question = re.search(r"\*\*([^*$]+\?)\*\*", texts[0])
     title = heading[1] if heading else path.stem
     return Page(path, copy, is_lecture, title, question[1] if question else "")
-
-
-def anchor_of(heading: str) -> str:
-    """As JupyterLab names it."""
-    return "-".join(heading.split())
 
 
 def blocks_of(page: Page, cells: list[Any], demos: list[Demo]) -> Iterator[Block]:

@@ -32,7 +32,7 @@ def cells_to_run(path: Path) -> list[Any]:
 
 def run_lecture(page: Page, recordings: Path, on_cell: Callable[[], None]) -> list[Any]:
     start = nbformat.v4.new_code_cell(_START_RECORDING.format(folder=str(recordings)))
-    return _executed(page.copy, [start, *cells_to_run(page.copy)], on_cell, allow_errors=False)[1:]
+    return executed(page.copy, [start, *cells_to_run(page.copy)], on_cell, allow_errors=False)[1:]
 
 
 def run_assignment(course: Course, page: Page, on_cell: Callable[[], None]) -> list[Any]:
@@ -40,10 +40,10 @@ def run_assignment(course: Course, page: Page, on_cell: Callable[[], None]) -> l
 
     It is left out, and of the model's own outputs only a demo's picture is taken.
     """
-    cells = _executed(page.copy, cells_to_run(page.copy), on_cell, allow_errors=True)
+    cells = executed(page.copy, cells_to_run(page.copy), on_cell, allow_errors=True)
     source, solved = course.source / page.notebook.relative_to(course.release), {}
     if source.is_file() and any("helpers.exercises" in cell.source for cell in cells):
-        model = _executed(source, cells_to_run(source), lambda: None, allow_errors=True)
+        model = executed(source, cells_to_run(source), lambda: None, allow_errors=True)
         # By id too, since a release can write the points into a cell's text.
         solved = {
             key: c.get("outputs", []) for c in model for key in (c.source, c.get("id")) if key
@@ -51,14 +51,18 @@ def run_assignment(course: Course, page: Page, on_cell: Callable[[], None]) -> l
     for cell in (cell for cell in cells if cell.cell_type == "code"):
         key = cell.source if cell.source in solved else cell.get("id")
         outputs = [] if is_answer(cell) else solved.get(key, cell.outputs)
-        if any(_WIDGET in output.get("data", {}) for output in outputs):
-            cell.outputs = _demo_pictures(outputs)
+        if has_widget(outputs):
+            cell.outputs = demo_pictures(outputs)
         else:
             cell.outputs = [o for o in cell.outputs if o in outputs and o.output_type != "error"]
     return cells
 
 
-def _demo_pictures(outputs: list[Any]) -> list[Any]:
+def has_widget(outputs: list[Any]) -> bool:
+    return any(_WIDGET in output.get("data", {}) for output in outputs)
+
+
+def demo_pictures(outputs: list[Any]) -> list[Any]:
     """A demo is a widget, followed by its still version."""
     pictures = (
         BeautifulSoup(still.get("data", {}).get("text/html", ""), "html.parser").img
@@ -69,7 +73,7 @@ def _demo_pictures(outputs: list[Any]) -> list[Any]:
     return [nbformat.v4.new_output("display_data", data) for data in shown]
 
 
-def _executed(
+def executed(
     path: Path, cells: list[Any], on_cell: Callable[[], None], allow_errors: bool
 ) -> list[Any]:
     notebook = nbformat.read(path, 4)

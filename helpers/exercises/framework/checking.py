@@ -16,6 +16,7 @@ from helpers.exercises.framework.assessment import assess
 from helpers.exercises.framework.call_guards import deep_silence
 from helpers.exercises.framework.declaration import CaseMaker, Exercise
 from helpers.exercises.framework.examiner import Examiner, not_defined
+from helpers.exercises.framework.grader_button import offer_grader
 from helpers.exercises.framework.lectures import pointed, sections_near
 from helpers.exercises.framework.lookup import Exercises, declared_points
 from helpers.exercises.framework.observing import LocalAnswer
@@ -90,6 +91,7 @@ def summary(assignment: str, /, **points: float) -> None:
     verdicts = [examiner.verdict(e).worth(points.get(e.name)) for e in exercises]
     left = None if cells is None else written_answers_left(cells)
     _show(Summary(verdicts, left, list(examiner.differences())))
+    offer_grader(assignment, examiner.notebook)
 
 
 def hidden_cases(name: str) -> Callable[[CaseMaker], CaseMaker]:

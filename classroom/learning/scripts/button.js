@@ -1,0 +1,127 @@
+// The button under a notebook's summary, and the frame in which it shows the learner's pages.
+
+const PATIENCE_MS = 5000;
+const POLL_MS = 400;
+const POLLS_BEFORE_ASKING = 6;
+const MOST_POLLS = 300;
+const SILENT =
+  "The kernel has not answered yet. If it is busy, wait. If it was restarted, run this cell again.";
+const BUTTON = "font:inherit;padding:.6em 1em;margin:.3em .6em .3em 0;cursor:pointer";
+
+function element(tag, properties) {
+  return Object.assign(document.createElement(tag), properties);
+}
+
+/** Returns a function that sends a request to the kernel, and resolves to its reply. */
+function connect(model, onSilence) {
+  const waiting = new Map();
+  model.on("msg:custom", (reply) => {
+    const request = waiting.get(reply.id);
+    clearTimeout(request?.timer);
+    if (request && !reply.heard) {
+      waiting.delete(reply.id);
+      request.resolve(reply);
+    }
+  });
+  return (request) =>
+    new Promise((resolve) => {
+      const id = `${Math.random()}`;
+      waiting.set(id, { resolve, timer: setTimeout(onSilence, PATIENCE_MS) });
+      model.send({ ...request, id });
+    });
+}
+
+/** JupyterLab runs the command that a clicked element names. Other editors ignore the click. */
+function runInJupyterLab(host, command, args = {}) {
+  const link = element("span", { hidden: true });
+  link.dataset.commandlinkerCommand = command;
+  link.dataset.commandlinkerArgs = JSON.stringify(args);
+  (host.closest(".jp-NotebookPanel") ?? host).append(link);
+  link.click();
+  link.remove();
+}
+
+function render({ model, el }) {
+  const judge = element("button", { textContent: "Judge my notebook", style: BUTTON });
+  const progress = element("button", { textContent: "My progress", style: BUTTON });
+  const status = element("p", { role: "status", style: "margin:.3em 0" });
+  const frame = element("iframe", { title: "Your feedback and progress", hidden: true });
+  frame.sandbox = "allow-scripts allow-forms allow-popups allow-popups-to-escape-sandbox";
+  frame.style = "width:100%;border:1px solid #c5ccd4;box-sizing:border-box;background:#fff";
+  const hideStill = element("style", { textContent: `.still-${model.get("key")}{display:none}` });
+  el.append(hideStill, judge, progress, status, frame);
+  // Or the notebook would take Enter for one of its own commands.
+  el.dataset.lmSuppressShortcuts = "true";
+
+  const say = (words) => {
+    status.textContent = words;
+  };
+  const ask = connect(model, () => say(SILENT));
+  const tell = (message) => frame.contentWindow?.postMessage(message, "*");
+  const { serverRoot } = JSON.parse(
+    document.getElementById("jupyter-config-data")?.textContent ?? "{}",
+  );
+  let shown = {};
+  let isJudging = false;
+
+  function show(reply, anchor, words = "") {
+    say(reply.error ?? words);
+    if (reply.html) {
+      shown = { page: reply.page, anchor, isNew: true };
+      Object.assign(frame, { srcdoc: reply.html, hidden: false });
+    }
+  }
+
+  async function judgeOnceSaved() {
+    say("Saving the notebook…");
+    await ask({ pressed: true });
+    runInJupyterLab(el, "docmanager:save");
+    for (let poll = 0; poll < MOST_POLLS; poll++) {
+      await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+      const working = setTimeout(say, POLL_MS * 2, "Judging it with the hidden cases…");
+      const reply = await ask({ judgeOnceSaved: true });
+      clearTimeout(working);
+      if (!reply.unsaved) return show(reply, "", "The notebook was saved and judged.");
+      if (poll >= POLLS_BEFORE_ASKING)
+        say("Save the notebook now, with Ctrl+S or ⌘S. Only a saved notebook can be judged.");
+    }
+    say("The notebook was not saved, so it was not judged. Press the button again, and save.");
+  }
+
+  async function follow({ page, anchor, notebook }) {
+    const { path } = notebook && serverRoot ? await ask({ locate: notebook, serverRoot }) : {};
+    if (path) runInJupyterLab(el, "rendermime:handle-local-link", { path, id: `#${anchor}` });
+    else if (page) show(await ask({ page }), anchor || "top");
+    else say(`Open ${notebook}.`);
+  }
+
+  async function onMessage({ source, data }) {
+    if (source !== frame.contentWindow) return;
+    if (data.height) frame.style.height = `${data.height + 2}px`;
+    if (data.link) await follow(data.link);
+    if (data.mark) tell({ id: data.id, reply: await ask({ mark: data.mark }) });
+    if (data.loaded && shown.isNew) {
+      shown.isNew = false;
+      if (shown.anchor) tell({ anchor: shown.anchor });
+    } else if (data.loaded) {
+      // A frame that is moved loads its first text again, without the marks given since.
+      show(await ask({ page: shown.page }));
+    }
+  }
+
+  judge.onclick = async () => {
+    if (isJudging) return;
+    isJudging = true;
+    frame.hidden = true;
+    await judgeOnceSaved();
+    isJudging = false;
+  };
+  progress.onclick = async () => {
+    say("Reading your progress…");
+    show(await ask({ page: "progress.html" }));
+  };
+  window.addEventListener("message", onMessage);
+  return () => window.removeEventListener("message", onMessage);
+}
+
+export default { render };

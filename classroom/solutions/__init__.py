@@ -1,0 +1,1 @@
+"""Worked solutions: the model answers, run and explained, with nothing hidden in them."""
