@@ -16,7 +16,7 @@ def quiz() -> Quiz:
         Question(
             "y has shape (50,) and y_pred has shape (50, 1). What does y - y_pred give?",
             [
-                wrong("An error", "An axis of length 1 is stretched to fit, so NumPy goes ahead."),
+                wrong("An error", "An axis of length 1 is repeated to fit, so NumPy allows it."),
                 wrong("The 50 residuals", "Only if both have the same shape. Here they do not."),
                 right(
                     "A 50 by 50 table",
