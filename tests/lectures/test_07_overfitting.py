@@ -76,7 +76,8 @@ def test_degree_fifteen_fails_outside_the_data(lecture):
 
 
 def test_the_cut_off_changes_the_error_by_orders_of_magnitude(lecture):
-    assert lecture.says("the crudest solver predicts best")
+    assert lecture.says("differ by a factor of more than 100")
+    assert lecture.says("the solver that keeps the fewest directions predicts best")
     errors = lecture["by_cut_off"]
     assert min(errors, key=errors.get) == max(errors)
     assert max(errors.values()) > 100 * min(errors.values())
@@ -102,6 +103,28 @@ def test_the_mean_fit_is_the_cosine_and_only_variance_follows_the_noise(lecture)
     assert after[:2] == pytest.approx([before[0], 4 * before[1]], rel=0.01)
 
 
+def test_the_two_samples_add_up(lecture):
+    fits, truth = np.array([1.1, 1.5]), 1.0
+    for part in [(truth - fits.mean()) ** 2, fits.var(), np.mean((fits - truth) ** 2)]:
+        assert lecture.says(f"^2 = {part:.2f} ")
+
+
+def test_the_prices_for_our_thirty_inputs(lecture):
+    noise, fresh = 0.1 * np.random.default_rng(0).standard_normal((2, 30, 20_000))
+    constant, ten = (polynomial_features(lecture["x"], p) for p in (0, 9))
+    assert lecture.says(r"0.01/30 \approx 0.00033")
+    assert np.var(np.linalg.lstsq(constant, noise)[0]) == pytest.approx(0.00033, rel=0.03)
+    fitted = ten @ np.linalg.lstsq(ten, noise)[0]
+    for targets in (noise, fresh):
+        assert lecture.says(f"d/n)$ | {np.mean((targets - fitted) ** 2):.4f} |")
+
+
+def test_the_price_of_a_weight_needs_independent_noise():
+    rng = np.random.default_rng(0)
+    shared = np.tile(rng.standard_normal(4000), (30, 1))
+    assert np.var(np.linalg.lstsq(np.ones((30, 1)), shared)[0]) > 25 * 1 / 30
+
+
 def test_the_price_of_a_weight():
     rng = np.random.default_rng(0)
     X, (noise, fresh) = rng.standard_normal((50, 10)), rng.standard_normal((2, 50, 4000))
@@ -124,7 +147,7 @@ def test_more_data_cures_variance_and_not_bias(lecture):
     best = labelled_line(live, "best degree")[1]
     assert best[0] < best[-1] <= best[0] + 2
 
-    assert lecture.says("For degree 1 it is about 0.2, and the curves have all but met by 30")
+    assert lecture.says("For degree 1 it is about 0.2, and the curves have almost met by 30")
     live.set(degree=1)
     (sizes, training), (_, test) = labelled_line(live, "training"), labelled_line(live, "test")
     assert set(np.round([training, test], 1)[:, sizes >= 30].flat) == {0.2}
@@ -136,7 +159,11 @@ def test_errors_beyond_the_axis_are_named_when_the_fit_hits_every_point(lecture)
 
 
 def test_which_exact_fit_is_taken_matters(lecture):
-    assert lecture.says("with the smallest weights on $1, x, x^2, \\dots$ the error would not fall")
+    assert lecture.says("With that rule, the test error is lower at degree 15 than at degree 9")
+    _, in_the_demo = labelled_line(lecture.demo("growing-degree").set(n=10), "test")
+    assert lecture.says("With that rule the error rises instead")
+    assert in_the_demo[15] < in_the_demo[9] <= lecture["exact_fits"][9] < lecture["exact_fits"][15]
+
     grid, errors = np.linspace(0, 1, 501), []
     for seed in range(30):
         x, y = simulate_cosine(10, seed=seed).table.to_numpy().T

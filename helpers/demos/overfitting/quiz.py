@@ -11,7 +11,7 @@ def quiz() -> Quiz:
             [
                 wrong(
                     "Degree 9 predicts better",
-                    "It may or may not. The training error would have been lower in either case.",
+                    "It may or may not. The training error could not be higher in either case.",
                 ),
                 wrong(
                     "Degree 9 overfits",
@@ -69,8 +69,8 @@ def quiz() -> Quiz:
             [
                 wrong(
                     "The input x, along the fitted curve",
-                    "The variance is defined at one fixed x. A wiggly curve that never changed "
-                    "would have none.",
+                    "The variance is defined at one fixed x. A curve with many bends would have "
+                    "none, if every sample gave that same curve.",
                 ),
                 wrong(
                     "The noise on the new target",
