@@ -9,9 +9,10 @@ from helpers.demos.model_selection._fold_experiment import (
     least_squares_estimates,
     majority_estimates,
 )
+from helpers.density import kde_density
 from helpers.features import polynomial_features
 from helpers.metrics import mse
-from helpers.validation import cross_validate
+from helpers.validation import cross_validate, fold_losses
 from tests.lectures.captions import bold_numbers, labelled_line
 
 
@@ -32,7 +33,9 @@ def test_one_split_is_a_lottery(lecture):
         bars = lecture.demo("split-lottery").set(held_out=held_out).axes[2].patches[0]
         return bars.get_xy()[1:40:4, 1]
 
-    assert lecture.says("In fewer than a quarter of them. Every degree from 2 to 9 wins some split")
+    assert lecture.says(
+        "fewer than a quarter of the splits. Every degree from 2 to 9 wins some split"
+    )
     assert wins(6).sum() == 100
     assert wins(6).max() < 25
     assert list(np.flatnonzero(wins(6))) == list(range(2, 10))
@@ -47,18 +50,61 @@ def test_cross_validation_ranks_the_three_polynomials(lecture):
     assert cv[15] > cv[1]
 
 
+def test_the_hidden_points_show_a_larger_error(lecture):
+    assert lecture.says("The hidden points show a larger error")
+    assert lecture["hidden"] > 2 * lecture["seen"]
+
+
+def test_the_optimism_of_two_measurements(lecture):
+    first, second, new = np.random.default_rng(0).standard_normal((3, 100_000))
+    for targets in (first, new):
+        assert lecture.says(rf"= {np.mean((targets - (first + second) / 2) ** 2):.1f}\,\sigma^2")
+
+
+def test_the_folds_by_hand(lecture):
+    y, rows = np.array([2, 4, 3, 7, 6, 8]), np.arange(6)
+    folds = [(np.setdiff1d(rows, fold), fold) for fold in rows.reshape(3, 2)]
+    losses = fold_losses(lecture["fit"], mse, np.ones((6, 1)), y, folds)
+    assert lecture.says("$({:.0f} + {:.0f} + {:.0f})/3 = {:.0f}$".format(*losses, losses.mean()))
+    assert lecture["first"] == pytest.approx(lecture["losses"][4, 0])
+
+
+def test_nesting_gives_a_higher_error_than_the_winners_own(lecture):
+    assert lecture.says("The nested estimate is higher here")
+    assert lecture["nested"] > 1.1 * lecture["mean"].min()
+
+
+def test_the_density_between_two_masses(lecture):
+    assert lecture.says(f"the estimate there is {kde_density([90, 92], [91], 1)[0]:.2f} per GeV")
+
+
 def test_leave_one_out_needs_one_fit(lecture):
     run = lecture.cell("shortcut-solution")
     assert run["shortcut"] == pytest.approx(run["refitted"])
 
 
 def test_few_folds_are_pessimistic_and_more_variable(lecture):
-    median, spread = lecture["measured"]["median"] / lecture["truth"], lecture["measured"]["spread"]
-    assert lecture.says("pessimistic by about a third, and ten folds by less than 10%")
-    assert median[2] == pytest.approx(4 / 3, abs=0.03)
-    assert 1 < median[10] < 1.1
-    assert lecture.says("with two folds it is about twice that of leave-one-out")
-    assert round(spread[2] / spread[30]) == 2
+    measured = lecture["measured"]
+    two, ten = (measured.loc[f"K = {k}"] / measured.loc["test error"] - 1 for k in (2, 10))
+    assert lecture.says("At the median, two folds are pessimistic by about a third, and ten folds")
+    assert two["median"] == pytest.approx(1 / 3, abs=0.03)
+    assert lecture.says("by less than 10%") and 0 < ten["median"] < 0.1
+    assert lecture.says(f"For the means the figures are {two['mean']:.0%} and {ten['mean']:.0%}")
+    assert lecture.says("about twice as wide for two folds as for leave-one-out")
+    ranges = measured["interquartile range"].drop("test error")
+    assert round(ranges["K = 2"] / ranges["K = 30"]) == 2 and ranges.is_monotonic_decreasing
+
+
+def test_a_few_samples_decide_the_mean_of_two_folds(lecture):
+    assert lecture.says("a few extreme samples decide them")
+    excess = lecture["errors"]["K = 2"] - lecture["errors"]["test error"]
+    assert excess.nlargest(15).sum() > excess.sum() / 2
+
+
+def test_a_learner_that_gains_nothing_from_data_is_not_judged_pessimistically(lecture):
+    assert lecture.says("If more data helps the learner, the estimate is too high")
+    live = lecture.demo("how-many-folds").set(learner="majority vote on coin tosses", k=2)
+    assert abs(labelled_line(live, "bias")[1][0]) < 2
 
 
 @pytest.mark.parametrize("k", [2, 7, 16, 30])
@@ -96,19 +142,19 @@ def test_the_spread_depends_on_the_learner(lecture):
     assert lecture.says("from 24% to 42%. For five features it falls from 49% to 28%")
     assert spreads("majority vote on coin tosses") == [24, 42]
     assert spreads("least squares, 5 features") == [49, 28]
-    assert lecture.says("It reports 100%")
+    assert lecture.says("Leave-one-out reports 100%")
     assert majority_estimates(np.repeat([[-1.0, 1.0]], 15, axis=1))[-1, 0] == 1
 
 
 def test_degrees_three_to_six_tie(lecture):
     assert lecture.says("These folds choose degree 3")
-    assert lecture.says("degrees 3 to 6 lie within one bar of each other")
-    assert lecture["best"] == 3
+    assert lecture.says("degrees 3 to 6 lie within one standard error of each other")
+    assert lecture["mean"].argmin() == 3
     assert np.ptp(lecture["mean"][3:7]) < lecture["standard_error"][3:7].min()
 
 
 def test_the_winner_is_lucky(lecture):
-    assert lecture.says("It shows about 34%. On new examples it is a coin again, and scores 50%")
+    assert lecture.says("It shows about 34%. On new examples it is guessing again, and scores 50%")
     assert (round(lecture["claimed"], 2), round(lecture["delivered"], 2)) == (0.34, 0.5)
 
 
@@ -122,13 +168,14 @@ def test_only_held_out_points_choose_a_sensible_width(lecture):
 
 def test_the_plain_sum_underflows(lecture):
     assert "plain sum: 0.0" in lecture.cell("log-sum-exp").text
+    assert lecture.says(r"\approx -4999.69")
     assert "-4999.69" in lecture.cell("log-sum-exp").text
 
 
 def test_selecting_before_splitting_leaks(lecture):
     assert lecture.says("Selecting first reports an error below 20%")
-    assert lecture["leaky"] < 0.2
-    assert lecture["honest"] == pytest.approx(0.5, abs=0.05)
+    assert np.mean(lecture["before"]) < 0.2
+    assert np.mean(lecture["inside"]) == pytest.approx(0.5, abs=0.05)
 
 
 def test_twins_leak(lecture):
@@ -137,16 +184,3 @@ def test_twins_leak(lecture):
     assert run["doubled"] < run["original"] / 10
     predicted = run["fit"](run["X_twice"], run["y_twice"])(polynomial_features(run["grid"], 13))
     assert run["doubled"] < mse(true_cosine(run["grid"]), predicted) / 10
-
-
-def test_the_means_are_more_pessimistic_than_the_medians(lecture):
-    assert lecture.says("The means are higher, for two folds by far")
-    fit, samples, grid = lecture["fit"], lecture["samples"], lecture["X_grid"]
-    truth = np.mean([0.01 + mse(lecture["f"], fit(*sample)(grid)) for sample in samples])
-    excess = {}
-    for k in (2, 10):
-        splits = lecture["kfold"](30, k, np.random.default_rng(0))
-        estimates = [cross_validate(fit, mse, *sample, splits) for sample in samples]
-        assert np.mean(estimates) > np.median(estimates)
-        excess[k] = np.mean(estimates) / truth - 1
-    assert excess[2] > 1 > excess[10] > 0

@@ -36,8 +36,8 @@ def _fold_sizes(n: int, k: int) -> Array:
 def least_squares_estimates(X: Array, y: Array) -> Array:
     """The cross-validated MSE for X (samples, n, d) and y (samples, n), for each K from 2 to n.
 
-    Nothing is refitted. With r the residuals of the full fit and H its projection, the misses on
-    a fold F, had it been left out, are (I - H[F, F])⁻¹·r[F].
+    Nothing is refitted. With r the residuals of the full fit and P its hat matrix, the misses on
+    a fold, had it been left out, are (I - P[fold, fold])⁻¹·r[fold].
     """
     n, estimates = y.shape[1], []
     Q = np.linalg.qr(X)[0]
@@ -77,5 +77,5 @@ def line_on_the_cosine(rng: np.random.Generator) -> Experiment:
 
 
 def majority_vote(rng: np.random.Generator) -> Experiment:
-    """Predict the commoner label, when labels are tosses of a fair coin."""
+    """Predict the more common label, when labels are tosses of a fair coin."""
     return Experiment(majority_estimates(rng.choice([-1.0, 1.0], (SAMPLES, POINTS))), 0.5)

@@ -1,4 +1,4 @@
-"""The bias, spread and cost of K-fold cross-validation, measured."""
+"""The bias, standard deviation and cost of K-fold cross-validation, measured."""
 
 import numpy as np
 
@@ -41,10 +41,10 @@ def how_many_folds() -> LiveFigure:
 
     live = LiveFigure(
         "Left: a histogram of 1000 cross-validated estimates against the true error. Middle: their "
-        "bias and spread against the number of folds; for least squares both fall. Right: the cost "
-        "grows in proportion to the number of folds.",
+        "bias and standard deviation against the number of folds; for least squares both fall. "
+        "Right: the cost grows with the number of folds.",
         columns=3,
-        size=(11, 3.6),
+        size=(10, 3.6),
         width_ratios=[4, 4, 3],
     )
     left, middle, right = live.axes
@@ -60,7 +60,7 @@ def how_many_folds() -> LiveFigure:
 
     estimates = live.area(left, **VALIDATION.area, label="estimates")
     (bias_curve,) = middle.plot([], [], **SERIES[0].line, label="bias")
-    (spread_curve,) = middle.plot([], [], **SERIES[1].line, label="spread (standard deviation)")
+    (spread_curve,) = middle.plot([], [], **SERIES[1].line, label="standard deviation")
     marks = live.line(middle, **FIT.points, markersize=9)
     cost_mark = live.line(right, **FIT.points, markersize=9)
     live.handle(marks, point=1, x="k")
@@ -80,8 +80,8 @@ def how_many_folds() -> LiveFigure:
         cost_mark.set_data([k], [cost[k - FOLDS[0]]])
         name = "leave-one-out" if k == POINTS else f"{k} folds"
         return (
-            f"With {name} on {POINTS} points the bias is **{round(bias):+d}%** and the spread "
-            f"**{spread:.0f}%**, for **{k}** fits. The bias is measured to about "
+            f"With {name} on {POINTS} points the bias is **{round(bias):+d}%** and the standard "
+            f"deviation **{spread:.0f}%**, for **{k}** fits. The bias is measured to about "
             f"±{spread / np.sqrt(SAMPLES):.1f} percentage points."
         )
 

@@ -32,7 +32,7 @@ def kernel_width() -> LiveFigure:
         train = masses[:n]
         return [kde_log_likelihood(train, points, width) for points in (train, validation)]
 
-    scores = {name: np.array([log_likelihoods(n, h) for h in WIDTHS]) for name, n in SIZES.items()}
+    scores = {name: np.array([log_likelihoods(n, z) for z in WIDTHS]) for name, n in SIZES.items()}
 
     live = LiveFigure(
         "Left: a kernel estimate of a density with two peaks. Right: the training log-likelihood "
@@ -44,7 +44,7 @@ def kernel_width() -> LiveFigure:
     left.set(xlim=MASSES[[0, -1]], ylim=(-0.006, 0.1), title="simulated masses")
     left.set(xlabel="mass (GeV)", ylabel="density (1/GeV)")
     right.set(xscale="log", xlim=(0.09, 56), ylim=(LOWEST - 0.1, -1))
-    right.set(xlabel="kernel width h (GeV)", ylabel="mean log-likelihood")
+    right.set(xlabel="kernel width (GeV)", ylabel="mean log-likelihood")
     right.set_xticks([0.1, 1, 10], ["0.1", "1", "10"])
 
     estimate = live.line(left, **FIT.line, linewidth=1.8, label="estimate")

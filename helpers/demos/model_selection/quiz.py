@@ -14,8 +14,8 @@ def quiz() -> Quiz:
                 ),
                 right(
                     "The choice of which features to use",
-                    "It is fixed before the fit, and the training error would always vote for all"
-                    " of them.",
+                    "It is fixed before the fit. The training error cannot choose it, because for "
+                    "least squares it never rises when a feature is added.",
                 ),
                 wrong(
                     "The validation error",
@@ -24,15 +24,15 @@ def quiz() -> Quiz:
             ],
         ),
         Question(
-            "On average, how does 2-fold cross-validation misjudge a model that will be fitted to"
-            " all the data?",
+            "A model improves with more data, and will be fitted to all of it. On average, how "
+            "does 2-fold cross-validation misjudge it?",
             [
                 right(
-                    "It overstates the error",
+                    "Its estimate of the error is too high",
                     "Each fit sees half of the data, and so sits higher on the learning curve.",
                 ),
                 wrong(
-                    "It understates the error",
+                    "Its estimate of the error is too low",
                     "One estimate can fall below the truth by chance, but on average less data "
                     "means more error.",
                 ),
@@ -106,11 +106,11 @@ def quiz() -> Quiz:
             [
                 right(
                     "It grows without limit",
-                    "Each point sits on top of its own bump, whose height is proportional to 1/h.",
+                    "Each point sits on top of its own bump, whose height is 1/(width·√(2π)).",
                 ),
                 wrong(
                     "It falls without limit",
-                    "That happens on held-out points, which lie in the gaps between the spikes.",
+                    "That happens on held-out points, which lie between the narrow bumps.",
                 ),
                 wrong(
                     "It approaches 0, since a probability is at most 1",

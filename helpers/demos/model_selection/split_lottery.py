@@ -40,7 +40,7 @@ def split_lottery() -> LiveFigure:
         "validation and test error against degree. Right: how often each degree wins in 100 "
         "splits; the wins are spread over many degrees.",
         columns=3,
-        size=(11, 3.6),
+        size=(10, 3.6),
     )
     left, middle, right = live.axes
     draw_cosine(left)
@@ -55,7 +55,7 @@ def split_lottery() -> LiveFigure:
     train_points = live.line(left, **TRAINING.points, markersize=5, label="training")
     validation_points = live.line(left, **VALIDATION.points, markersize=7)
     validation_curve = live.line(middle, **VALIDATION.joined, markersize=5, label="validation")
-    test_curve = live.line(middle, **TEST.line, label="test (hidden in practice)")
+    test_curve = live.line(middle, **TEST.line, label="test (unknown)")
     mark = live.line(middle, **FIT.points, markersize=9)
     all_wins = live.area(right, **DATA.area)
     these_wins = live.area(right, color=FIT.colour)
@@ -76,13 +76,11 @@ def split_lottery() -> LiveFigure:
         mark.set_data([winner], [shown[winner]])
         all_wins.set_xy(bars(CANDIDATES, wins))
         these_wins.set_xy(bars([winner], [wins[winner]]))
-        flattered = np.sum(
-            errors.min(axis=1) < error_on_new_data(fits[range(SPLITS), winners], 0.1)
-        )
+        too_low = np.sum(errors.min(axis=1) < error_on_new_data(fits[range(SPLITS), winners], 0.1))
         return (
             f"This split picks **degree {winner}**, with validation error "
             f"**{number(errors[row, winner])}** and test error **{number(test[winner])}**. "
-            f"In {flattered} of the {SPLITS} splits the winner looks better than it is."
+            f"In {too_low} of the {SPLITS} splits the winner looks better than it is."
         )
 
     return live.start(
