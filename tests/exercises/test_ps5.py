@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+from helpers.demos.assignments import ps5
 from helpers.demos.assignments.ps5 import audit_the_curve
 from helpers.exercises import Case
 from helpers.exercises.ps5 import HOLDOUT_SPLIT, KFOLD, STRATIFIED_KFOLD, splits
@@ -26,10 +27,18 @@ def says(cell_id, phrase):
     return phrase in cell_source("ps5", cell_id)
 
 
+@pytest.fixture
+def figures(monkeypatch):
+    """The figures that the story's cells have shown."""
+    shown = []
+    monkeypatch.setattr(ps5, "show", lambda figure, description: shown.append(figure))
+    yield shown
+    plt.close("all")
+
+
 def run_story(namespace, *cell_ids):
     for cell_id in ("records", *cell_ids):
         exec(cell_source("ps5", cell_id), namespace)
-        namespace["show"] = lambda figure, description: plt.close(figure)
     return namespace
 
 
@@ -57,6 +66,17 @@ def test_the_worked_examples(model):
     assert says("about_kde_log_likelihood", rf"\ln {np.exp(score):.3f} \approx {score:.3f}")
 
 
+def test_no_stratified_fold_is_empty_under_the_stated_condition(model):
+    def smallest_fold(counts, k):
+        folds = model["stratified_kfold"](np.repeat([-1, 1], counts), k, np.random.default_rng(0))
+        return min(len(validation) for _, validation in folds)
+
+    assert says("about_stratified_kfold", "the larger class has at least `k` members")
+    for counts in itertools.product(range(1, 7), repeat=2):
+        assert all(smallest_fold(counts, k) > 0 for k in range(2, max(counts) + 1))
+    assert smallest_fold((2, 2), 4) == 0
+
+
 def test_fair_shuffles_stay_far_from_the_limit_on_patterns(monkeypatch):
     monkeypatch.setattr(splits, "CONVINCING", splits.CONVINCING / 2)
     rng = np.random.default_rng(0)
@@ -65,9 +85,9 @@ def test_fair_shuffles_stay_far_from_the_limit_on_patterns(monkeypatch):
             splits.require_shuffled(rng.permutation(np.repeat(np.arange(len(sizes)), sizes)))
 
 
-def test_the_verdict_on_the_curve(model, capsys):
-    story = run_story(dict(model), "lottery")
-    single, folds = ([bar.get_height() for bar in ax.patches] for ax in story["axes"])
+def test_the_verdict_on_the_curve(model, capsys, figures):
+    run_story(dict(model), "lottery")
+    single, folds = ([bar.get_height() for bar in ax.patches] for ax in figures[0].axes)
     assert says("verdict_on_the_curve", "more than 90%")
     assert folds[1] > 180
     assert says("verdict_on_the_curve", "more than one referee in twenty")
@@ -87,11 +107,11 @@ def test_the_verdict_on_the_classifier(model, capsys):
     assert abs(honest - fresh) <= 10
 
 
-def test_the_verdict_on_the_peaks(model):
+def test_the_verdict_on_the_peaks(model, figures):
     story = run_story(dict(model), "claim_three")
-    assert len(story["masses"]) == 150
+    assert len(set(story["masses"])) == len(story["masses"]) == 150
     assert (np.diff(story["on_training"]) < 0).all()
-    narrow, best = (int(line.get_label().split()[-1]) for line in story["right"].lines)
+    narrow, best = (int(line.get_label().split()[-1]) for line in figures[0].axes[1].lines)
     assert says("title", "more than twenty peaks")
     assert says("verdict_on_the_peaks", "It shows one peak")
     assert (narrow > 20, best) == (True, 1)

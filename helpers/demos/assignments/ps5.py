@@ -1,17 +1,30 @@
-"""Cross-validation one split at a time, by the student's own folds, features and scores."""
+"""The demo and figures of problem set 5, which show what the student's own functions compute."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
+import matplotlib.pyplot as plt
 import numpy as np
 from numpy import ndarray
 
 from helpers.data import simulate_power_plant
-from helpers.demos import FIT, GUIDE, TRAINING, VALIDATION, Choice, Integer, LiveFigure, curves
+from helpers.demos import (
+    DATA,
+    FIT,
+    GUIDE,
+    SERIES,
+    TRAINING,
+    VALIDATION,
+    Choice,
+    Integer,
+    LiveFigure,
+    curves,
+    show,
+)
 from helpers.metrics import mse
 
-__all__ = ["audit_the_curve"]
+__all__ = ["audit_the_curve", "draw_choices", "draw_curves", "draw_widths"]
 
 DEGREES = range(1, 10)
 FOLDS = 6  # Divides every number of hours, so an answer that misses an edge still drives the demo.
@@ -95,3 +108,55 @@ def audit_the_curve(
         shuffle=Integer("Shuffle", 1, 20, 1),
         hours=Choice("Hours of records", list(HOURS)),
     )
+
+
+def draw_curves(
+    temperature: ndarray,
+    output: ndarray,
+    grid: ndarray,
+    heights: Mapping[int, ndarray],
+    errors: Mapping[int, float],
+) -> None:
+    """The records, and each degree's curve on the grid with its training RMSE."""
+    figure, ax = plt.subplots(figsize=(10, 3.8))
+    for (degree, curve), role in zip(heights.items(), SERIES, strict=False):
+        ax.plot(grid, curve, **role.line, label=f"degree {degree}: RMSE {errors[degree]:.1f} MW")
+    ax.plot(temperature, output, **DATA.points, label=f"{len(output)} simulated hours")
+    ax.set(xlabel="air temperature (°C)", ylabel="output (MW)", ylim=(410, 510))
+    figure.legend(loc="outside right center")
+    show(figure, "Degree 9 passes closest to the points, and leaves the plot at both ends.")
+
+
+def draw_choices(choices: Mapping[str, list[int]]) -> None:
+    """For each way of splitting, how many referees chose each degree."""
+    figure, axes = plt.subplots(1, len(choices), sharey=True, figsize=(10, 3.4))
+    for ax, (name, chosen) in zip(axes, choices.items(), strict=True):
+        ax.bar_label(ax.bar(DEGREES, [chosen.count(p) for p in DEGREES], color=FIT.colour))
+        ax.set(xlabel="degree chosen", xticks=DEGREES, ylim=(0, 1.1 * len(chosen)), title=name)
+    axes[0].set(ylabel="simulated referees")
+    show(figure, "One split chooses almost any degree. Six folds nearly always choose degree 2.")
+
+
+def draw_widths(
+    widths: ndarray,
+    on_training: Sequence[float],
+    held_out: Sequence[float],
+    grid: ndarray,
+    densities: Mapping[float, ndarray],
+) -> None:
+    """Both scores against the width, beside the draft's density and the best one on the grid."""
+    figure, (left, right) = plt.subplots(1, 2, figsize=(10, 4))
+    left.plot(widths, on_training, **TRAINING.line, label="training points")
+    left.plot(widths, held_out, **VALIDATION.line, label="held-out points")
+    left.plot(widths[np.argmax(held_out)], max(held_out), **FIT.points)
+    left.set(xscale="log", ylim=(-6.5, -3.5), xlabel="width (GeV)", ylabel="mean log-likelihood")
+    left.set_xticks([0.25, 1, 4, 16, 64], ["0.25", "1", "4", "16", "64"])
+    left.legend(loc="lower right")
+
+    styles = [DATA.line | {"linewidth": 1}, FIT.line]
+    for (width, density), style in zip(densities.items(), styles, strict=False):
+        peaks = np.sum((density[1:-1] > density[:-2]) & (density[1:-1] > density[2:]))
+        right.plot(grid, density, **style, label=f"width {width:.3g} GeV, peaks: {peaks}")
+    right.set(xlabel="simulated mass (GeV)", ylabel="density (per GeV)", ylim=(0, 0.035))
+    right.legend(loc="upper right")
+    show(figure, "The training score only rises as the width shrinks; the held-out score peaks.")

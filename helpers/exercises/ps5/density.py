@@ -146,8 +146,8 @@ def _(train: ndarray, val: ndarray, width: float) -> Any:
 
 @mistake(
     "density-floored",
-    "scores a distant point far too kindly, as if it put a floor under the density or skipped "
-    "the point. That hides the very misses that rule out a narrow kernel. Stay in logarithms.",
+    "scores a distant point far too high, as if it set a least value for the density or skipped "
+    "the point. Such points are what shows that a kernel is too narrow. Stay in logarithms.",
     recognise=lambda trial: bool(
         trial.case.description == FAR and _right(*trial.args) / 2 < as_array(trial.result, ()) < 1e3
     ),

@@ -99,7 +99,7 @@ def _declare_shared_mistakes(exercise: Exercise) -> None:
     @mistake(
         "not-shuffled",
         "forms its folds in the order of the rows. Records are often sorted, and then no fold is "
-        "typical. Shuffle before you cut or deal, and use the shuffled array.",
+        "typical. Shuffle before you form the folds, and use the shuffled array.",
         recognise=splits.is_patterned,
     )
     def _(rows: Any, k: int, rng: Generator) -> Any:
