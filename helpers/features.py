@@ -1,6 +1,6 @@
 """Feature maps. A model that is linear in the new features can be curved in the old ones."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import combinations_with_replacement
 from math import comb
 from typing import Any, Self
@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from helpers import _arguments as check
 from helpers._arguments import Array
-from helpers._rounding import is_constant
+from helpers._rounding import ROUNDING, is_constant
 
 __all__ = ["Scaler", "add_intercept", "polynomial_features", "standardize"]
 
@@ -53,7 +53,9 @@ class Scaler:
 
     mean: Array
     scale: Array
-    columns: tuple[Any, ...] | None = None
+    columns: tuple[Any, ...] | None = field(default=None, repr=False)
+    noise: Array | float = field(default=0.0, repr=False)
+    """How far rounding may move a constant column. So small a difference becomes exactly 0."""
 
     @classmethod
     def fit(cls, X: ArrayLike) -> Self:
@@ -64,7 +66,7 @@ class Scaler:
         names, X = check.column_names(X), check.numbers(X, "X")
         constant = is_constant(X)
         mean, scale = np.where(constant, X[0], X.mean(axis=0)), np.where(constant, 1, X.std(axis=0))
-        return cls(mean, scale, names)
+        return cls(mean, scale, names, constant * ROUNDING * np.abs(X).max(axis=0))
 
     def __call__(self, X: ArrayLike) -> Array:
         X = check.numbers(check.in_training_order(X, self.columns), "X")
@@ -72,7 +74,10 @@ class Scaler:
             raise ValueError(
                 f"X has shape {X.shape}, but the training rows had shape {self.mean.shape}"
             )
-        return (X - self.mean) / self.scale
+        centred = X - self.mean
+        if np.any(self.noise):
+            centred[np.abs(centred) <= self.noise] = 0
+        return centred / self.scale
 
 
 def standardize(X_train: ArrayLike, X_val: ArrayLike) -> tuple[Array, Array]:

@@ -124,18 +124,23 @@ class Lp:
         return self.lam * self.p * (self.p - 1) * np.abs(w) ** (self.p - 2.0)
 
     def prox(self, z: Array, step: float | Array) -> Array:
-        """Find by bisection where (u - |z|)²/2 + step·lam·uᵖ is level, and compare with u = 0."""
-        size, t, p = np.abs(z), step * self.lam, self.p
-        # For p < 1, this is concave up to its inflection, so any minimum but 0 lies beyond that.
-        inflection = (t * p * (1 - p)) ** (1 / (2 - p)) if p < 1 else 0.0
-        low = np.full(size.shape, inflection)
-        high = np.where(size > inflection, size, inflection + 1)
-        for _ in range(53):  # One halving for each bit of a float.
-            u = (low + high) / 2
-            rising = u - size + t * p * u ** (p - 1) > 0
-            low, high = np.where(rising, low, u), np.where(rising, u, high)
-        beats_zero = u * (u / 2 - size) + t * u**p < 0
-        return np.where(beats_zero, np.sign(z) * u, 0.0)
+        """Each u solves |u| + step·lam·p·|u|ᵖ⁻¹ = |z|, or is 0 if that is better."""
+        size, t, p = np.abs(z), np.broadcast_to(step * self.lam, np.shape(z)), self.p
+        if p == 1:
+            return soft_threshold(z, t)
+        threshold = (2 - p) / (2 - 2 * p) * (2 * t * (1 - p)) ** (1 / (2 - p)) if p < 1 else 0
+        u = np.where(size > threshold, z, 0.0)
+        shrunk = (u != 0) & (t > 0)
+        # In terms of ln(u/z) the equation is convex, so Newton's method cannot overshoot from 0.
+        log_pull = np.log(t[shrunk] * p) + (p - 2) * np.log(np.abs(u[shrunk]))
+        log_share = np.zeros_like(log_pull)
+        for _ in range(60):
+            excess = np.logaddexp(log_share, log_pull + (p - 1) * log_share)
+            log_share -= excess / (p - 1 + (2 - p) * np.exp(log_share - excess))
+            if not (excess > 1e-12).any():
+                break
+        u[shrunk] *= np.exp(log_share)
+        return u
 
 
 Penalty = ElasticNet | Lp

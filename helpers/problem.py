@@ -23,6 +23,8 @@ from helpers.penalties import NO_PENALTY, Penalty
 
 __all__ = ["Objective", "Problem"]
 
+WIDEST_HESSIAN = 5000  # For more weights than examples. It takes 200 MB.
+
 
 @dataclass(frozen=True)
 class Objective:
@@ -132,9 +134,13 @@ class Problem:
         """The Hessian of the mean loss alone: Aᵀdiag(ℓ″(z))A / n."""
         if self.loss.curvature is None:
             raise ValueError(f"there is no Hessian: the {self.loss.name} loss is not smooth")
-        return (
-            (self.A.T * (self.weights * self.loss.curvature(self.c + self.A @ w))) @ self.A / self.n
-        )
+        if self.d > max(self.n, WIDEST_HESSIAN):
+            raise ValueError(
+                f"the Hessian of {self.d:,} weights would be far larger than the data; "
+                "use solve, which does without it"
+            )
+        curvatures = self.weights * self.loss.curvature(self.c + self.A @ w)
+        return (self.A.T * curvatures) @ self.A / self.n
 
     def prox(self, z: ArrayLike, step: float) -> Array:
         """The penalty's proximal step from z. The intercept stays where it is."""

@@ -1,6 +1,11 @@
-"""First-order methods for a smooth loss plus a penalty with kinks, such as the lasso's.
+"""The proximal step: descend on the loss alone, and then let the penalty shrink the weights.
 
-A subgradient step jumps across 0 and never lands on it. A proximal step stops there.
+    for k in range(n_steps):
+        z = w - step * loss_gradient(w)
+        w = soft_threshold(z, step * lam)    # The lasso's penalty. Others shrink in their own way.
+
+A subgradient step jumps across 0, and almost never lands on it. A proximal step stops there.
+If the loss or the penalty is not convex, these methods may stop at a local minimum.
 """
 
 from itertools import count
@@ -11,15 +16,9 @@ from numpy.typing import ArrayLike
 from helpers import _arguments as check
 from helpers._arguments import Array
 from helpers.problem import Problem
-from helpers.solvers.result import (
-    Iterates,
-    Result,
-    follow,
-    norm,
-    require_smooth_loss,
-    safe_step,
-    starting_point,
-)
+from helpers.solvers.result import Result
+from helpers.solvers.safeguards.starting import require_smooth_loss, safe_step, starting_point
+from helpers.solvers.safeguards.stopping import Iterates, follow
 
 
 def proximal_gradient(
@@ -29,7 +28,7 @@ def proximal_gradient(
     n_steps: int = 10_000,
     *,
     accelerate: bool = False,
-    tol: float = 1e-8,
+    tol: float = 1e-9,
     keep_path: bool = False,
 ) -> Result:
     """w ← prox(w - step·∇loss(w)): descend on the loss, then shrink. The default step is 1/L.
@@ -45,7 +44,7 @@ def proximal_gradient(
         ahead, run = w, 0
         for k in count():
             new = problem.prox(ahead - size * problem.loss_gradient(ahead), size)
-            yield w, k, (norm(new - ahead) + norm(ahead - w)) / size
+            yield w, k, (np.abs(new - ahead) + np.abs(ahead - w)) / size
             run = run + 1 if accelerate and (new - ahead) @ (new - w) > 0 else 0
             w, ahead = new, new + run / (run + 3) * (new - w)
 
@@ -57,7 +56,7 @@ def coordinate_descent(
     w0: ArrayLike | None = None,
     n_steps: int = 10_000,
     *,
-    tol: float = 1e-8,
+    tol: float = 1e-9,
     keep_path: bool = False,
 ) -> Result:
     """Improve one weight at a time: wⱼ ← prox(wⱼ - ∂ⱼloss/Lⱼ). One step is a sweep over them all.
@@ -73,15 +72,15 @@ def coordinate_descent(
     steps = np.array([safe_step(bound) for bound in loss.max_curvature * columns**2 @ shares])
 
     def iterates(w: Array) -> Iterates:
-        t, error = problem.c + problem.A @ w, np.inf
+        z, pull = problem.c + problem.A @ w, np.full(problem.d, np.inf)
         for k in count():
-            yield w, k, error
+            yield w, k, pull
             previous, w = w, w.copy()
             for j, column in enumerate(columns):
-                w[j] -= steps[j] * column.dot(shares * loss.slope(t))
+                w[j] -= steps[j] * column.dot(shares * loss.slope(z))
                 if j > 0 or not problem.intercept:
                     w[j] = problem.penalty.prox(w[j], steps[j])
-                t += (w[j] - previous[j]) * column
-            error = norm((w - previous) / steps)
+                z += (w[j] - previous[j]) * column
+            pull = (w - previous) / steps
 
     return follow(iterates(start), problem, n_steps, tol, keep_path)

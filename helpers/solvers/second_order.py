@@ -1,28 +1,25 @@
 """Newton's method: replace f by its quadratic model at w, and move to the model's minimum.
 
-Both solvers stop when the fall that the model predicts is below tol·f(0), so the test does not
-depend on the units of the features or of y. (For an `Objective` the fall is compared with tol.)
-"""
+    for k in range(n_steps):
+        w = w - np.linalg.solve(hessian(w), gradient(w))
 
-from collections.abc import Callable
+Near a minimum with positive curvature, that takes very few steps. Further away the model may be
+poor, so a line search shortens the move. Both solvers stop when the fall that the model predicts
+is below tol, relative to a typical value of f, so the units of X and y do not matter.
+"""
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from helpers._arguments import Array
+from helpers.losses import quadratic_loss, squared_loss
 from helpers.penalties import ElasticNet
 from helpers.problem import Objective, Problem
 from helpers.solvers.active_set import minimise_l1_quadratic
-from helpers.solvers.result import (
-    Iterates,
-    Result,
-    follow,
-    require_smooth_loss,
-    starting_point,
-    typical_value,
-)
-
-FLAT = 1e-14  # Curvature below this, with the Hessian's diagonal scaled to 1, is rounding error.
+from helpers.solvers.result import Result
+from helpers.solvers.safeguards.curvature import backtrack, convex_hessian, newton_direction
+from helpers.solvers.safeguards.starting import require_smooth_loss, starting_point
+from helpers.solvers.safeguards.stopping import Iterates, follow, typical_value
 
 
 def newton(
@@ -34,10 +31,10 @@ def newton(
     tol: float = 1e-18,
     keep_path: bool = False,
 ) -> Result:
-    """w ← w - t·H⁻¹∇f, with H the Hessian. It solves least squares in one step.
+    """w ← w - η·H⁻¹∇f, with H the Hessian. It solves least squares in one step, up to rounding.
 
-    The line search halves t until f falls enough, and treats negative curvature as positive so
-    that every step leads downhill. Without it t = 1: the pure method, which may overshoot from
+    The line search halves η until f falls enough, and treats negative curvature as positive so
+    that every step leads downhill. Without it η = 1: the pure method, which may overshoot from
     a poor start and is drawn to saddles and maxima as much as to minima.
     """
     start, hessian = starting_point(objective, w0), objective.hessian
@@ -45,22 +42,16 @@ def newton(
         raise ValueError(
             "Newton's method needs a Hessian: pass Objective(value, gradient, hessian)"
         )
-    unit = typical_value(objective)
+    unit = typical_value(objective, start)
 
     def iterates(w: Array) -> Iterates:
         passes = 0
         while True:
-            gradient = np.asarray(objective.gradient(w))
-            curvatures, axes, scale = _principal_curvatures(np.asarray(hessian(w)))
-            curvatures[np.abs(curvatures) < FLAT] = 1  # Along a flat axis, take a gradient step.
-            slopes = axes.T @ (gradient / scale)
-            fall = float(slopes @ (slopes / np.abs(curvatures)))
+            gradient, H = np.asarray(objective.gradient(w)), np.asarray(hessian(w))
+            move, fall = newton_direction(H, gradient, downhill=line_search)
             yield w, passes, fall / unit
-            if line_search:
-                curvatures = np.abs(curvatures)
-            direction = -axes @ (slopes / curvatures) / scale
-            t, trials = _backtrack(objective.value, w, direction, fall) if line_search else (1, 1)
-            w, passes = w + t * direction, passes + trials
+            step, trials = backtrack(objective.value, w, move, fall) if line_search else (1, 1)
+            w, passes = w + step * move, passes + trials
 
     return follow(iterates(start), objective, n_steps, tol, keep_path)
 
@@ -84,55 +75,20 @@ def proximal_newton(
         raise ValueError(f"proximal_newton cannot take {penalty}; use proximal_gradient")
     lam1, lam2 = np.zeros((2, problem.d))
     lam1[problem.penalised], lam2[problem.penalised] = penalty.lam1, penalty.lam2
-    unit = typical_value(problem)
+    unit = typical_value(problem, start)
+    is_quadratic = problem.loss in (squared_loss, quadratic_loss)  # Then H never changes.
 
     def iterates(w: Array) -> Iterates:
         passes = 0
         while True:
             gradient = problem.loss_gradient(w) + 2 * lam2 * w
-            hessian = problem.loss_hessian(w) + np.diag(2 * lam2)
-            if _principal_curvatures(hessian)[0].min() < -1e-8:
-                # Turning a curvature round mixes the weights, so those that stay at 0 stand aside.
-                free = (w != 0) | (np.abs(gradient) >= lam1)
-                hessian = np.where(np.outer(free, free), hessian, np.eye(problem.d))
-            hessian = _made_convex(hessian)
+            if passes == 0 or not is_quadratic:
+                movable = (w != 0) | (np.abs(gradient) >= lam1)
+                hessian = convex_hessian(problem, w, 2 * lam2, movable)
             target = minimise_l1_quadratic(gradient, hessian, lam1, w)
-            fall = gradient @ (w - target) + lam1 @ (np.abs(w) - np.abs(target))
+            fall = float(gradient @ (w - target) + lam1 @ (np.abs(w) - np.abs(target)))
             yield w, passes, abs(fall) / unit
-            t, trials = _backtrack(problem.value, w, target - w, fall)
-            w, passes = w + t * (target - w), passes + trials
+            step, trials = backtrack(problem.value, w, target - w, fall)
+            w, passes = w + step * (target - w), passes + trials
 
     return follow(iterates(start), problem, n_steps, tol, keep_path)
-
-
-def _backtrack(
-    f: Callable[[Array], float], w: Array, direction: Array, fall: float
-) -> tuple[float, int]:
-    """Armijo's rule: the first t of 1, 1/2, 1/4, … that earns a share of the predicted fall.
-
-    Returns t and the number of points tried.
-    """
-    value = f(w)
-    ceiling = value + 1e-13 * abs(value)  # Near the minimum, the fall is lost in rounding.
-    t, trials = 1.0, 1
-    while t > 0 and not f(w + t * direction) <= ceiling - 0.1 * t * fall:
-        t, trials = t / 2, trials + 1
-    return t, trials
-
-
-def _principal_curvatures(hessian: Array) -> tuple[Array, Array, Array]:
-    """Eigenvalues and eigenvectors of H / (scale·scaleᵀ), whose diagonal is ±1, and the scale."""
-    scale = np.sqrt(np.abs(hessian.diagonal()))
-    scale[scale < 1e-100] = 1
-    scaled = hessian / scale / scale[:, None]
-    if not np.isfinite(scaled).all():  # The NaNs reach w, and the run is reported as diverged.
-        return np.full(len(scale), np.nan), np.eye(len(scale)), scale
-    curvatures, axes = np.linalg.eigh(scaled)
-    return curvatures, axes, scale
-
-
-def _made_convex(hessian: Array) -> Array:
-    """The Hessian with every curvature made positive, so that its model has a single minimum."""
-    curvatures, axes, scale = _principal_curvatures(hessian)
-    axes = scale[:, None] * axes
-    return (axes * np.maximum(np.abs(curvatures), 10 * FLAT)) @ axes.T

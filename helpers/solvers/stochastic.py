@@ -1,6 +1,10 @@
-"""Methods that look at a few examples in each step. Reading one row costs 1/n of a pass.
+"""Stochastic gradient descent: a few examples give a rough gradient for a small part of the cost.
 
-The caller chooses the rows, so a run is repeatable and two methods can be given the same luck:
+    for step, rows in zip(steps, batches):
+        w = w - step * gradient(w, rows)
+
+SVRG and SAGA subtract an estimate of that gradient's noise. Reading one row costs 1/n of a pass.
+The caller chooses the rows, so a run is repeatable and two methods can be given the same ones:
 
     minibatches(n, batch_size, rng, n_passes=10)    reshuffled for every pass
     rng.integers(n, size=(count, length))           drawn with replacement
@@ -15,27 +19,27 @@ from helpers import _arguments as check
 from helpers._arguments import Array, Indices
 from helpers.penalties import NO_PENALTY
 from helpers.problem import Problem
-from helpers.solvers.result import (
-    Iterates,
-    Result,
-    follow,
-    norm,
-    require_smooth_loss,
-    starting_point,
-)
+from helpers.solvers.result import Result
+from helpers.solvers.safeguards.starting import require_smooth_loss, starting_point
+from helpers.solvers.safeguards.stopping import Iterates, follow
 
 # Maps the numbers k = 0, 1, 2, … of the updates to their step sizes.
 Schedule = Callable[[Array], Array]
 
 
 def inverse_time(first: float, decay: float = 1.0) -> Schedule:
-    """The steps first / (1 + decay·k), which suit a strongly convex objective."""
+    """The steps first / (1 + decay·k).
+
+    If the curvature of f is at least μ > 0, and each fᵢ is convex with curvature at most L, then
+    first = 1/(2L) and decay = μ/(4L) bring the expected ‖w - w*‖² down as O(1/k), for rows that
+    are drawn independently. A much faster decay can stall far from the minimum.
+    """
     first, decay = check.positive(first, "first"), check.non_negative(decay, "decay")
     return lambda k: first / (1 + decay * k)
 
 
 def inverse_sqrt(first: float, decay: float = 1.0) -> Schedule:
-    """The steps first / √(1 + decay·k), which suit any convex objective."""
+    """The steps first / √(1 + decay·k), which suit a convex f whose gradients are bounded."""
     first, decay = check.positive(first, "first"), check.non_negative(decay, "decay")
     return lambda k: first / np.sqrt(1 + decay * k)
 
@@ -88,13 +92,14 @@ def svrg(
     tol: float = 1e-10,
     keep_path: bool = False,
 ) -> Result:
-    """Stochastic variance-reduced gradient: w ← w - step·(∇fᵢ(w) - ∇fᵢ(s) + ∇f(s)).
+    """Stochastic variance-reduced gradient: w ← w - step·(∇fᵢ(w) - ∇fᵢ(w̃) + ∇f(w̃)).
 
-    An epoch is an array of rows i, and the snapshot s is w at its start. As w and s near the
-    minimum the noise vanishes, so a fixed step, such as 1/(3·row_smoothness), converges.
+    An epoch is an array of rows i, and the snapshot w̃ is w at its start. As w and w̃ near the
+    minimum the noise vanishes. So if f is strongly convex, and the rows are drawn at random, a
+    small enough fixed step converges. 1/(3·row_smoothness) usually does.
 
-    One step of the result is an epoch. An epoch of m rows costs 1 + m/n passes: ∇fᵢ(s) is a
-    number times row i, and the pass that computes ∇f(s) keeps those numbers.
+    One step of the result is an epoch. An epoch of N rows costs 1 + N/n passes: ∇fᵢ(w̃) is a
+    number times row i, and the pass that computes ∇f(w̃) keeps those numbers.
     """
     start, step = starting_point(problem, w0), check.positive(step, "step")
     require_smooth_loss(problem, "svrg")
@@ -161,9 +166,9 @@ def _descend(problem: Problem, w: Array, loss_gradient: Array, step: float) -> A
     return new
 
 
-def _distance_from_rest(problem: Problem, w: Array, step: float) -> float:
-    """How far an exact step would move w, per unit of step. For a smooth f this is ‖∇f‖."""
-    return norm(_descend(problem, w, problem.loss_gradient(w), step) - w) / step
+def _distance_from_rest(problem: Problem, w: Array, step: float) -> Array:
+    """How far an exact step would move w, per unit of step. For a smooth f this is ∇f."""
+    return (w - _descend(problem, w, problem.loss_gradient(w), step)) / step
 
 
 def _step_sizes(steps: ArrayLike | Schedule, n_batches: int) -> list[float]:

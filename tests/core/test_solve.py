@@ -206,6 +206,20 @@ def test_solve_with_an_lp_penalty(p):
     assert_allclose(problem.gradient(result.w)[result.w != 0], 0, atol=1e-6)
 
 
+@pytest.mark.parametrize("p", [0.1, 0.5, 1.05, 1.5, 3])
+def test_an_lp_penalty_on_income_rooms_and_a_flag(p):
+    rng = np.random.default_rng(0)
+    X = np.column_stack(
+        [rng.normal(5e4, 2e4, 80), rng.integers(1, 8, 80), rng.integers(2, size=80)]
+    )
+    y = X @ [1e-3, 8, 15] + rng.normal(size=80)
+    problem = Problem(X, y, squared_loss, Lp(0.01, p), intercept=True)
+    result = solvers.solve(problem)
+    assert result.converged
+    assert result.value < problem.value(solvers.least_squares(add_intercept(X), y))
+    assert_allclose(problem.gradient(result.w) / [1, 5e4, 1, 1], 0, atol=1e-6)
+
+
 @pytest.mark.parametrize("penalty", [NO_PENALTY, L1(0.02), L2(0.02)])
 def test_a_warm_start_at_the_solution_needs_no_step(penalty):
     X, y = classification(np.random.default_rng(0))
