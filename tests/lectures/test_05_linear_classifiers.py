@@ -2,16 +2,18 @@
 
 import numpy as np
 import pytest
+from scipy.special import logit
 
 from helpers.data import simulate_blobs
 from helpers.demos.linear_classifiers.loss_shapes import SHAPES
 from helpers.demos.linear_classifiers.one_stray_point import LOSSES, NOISE, true_error
 from helpers.demos.linear_classifiers.plane import level_lines
+from helpers.features import add_intercept
 from helpers.losses import hinge_loss, logistic_loss, margins, sigmoid, zero_one_loss
 from helpers.metrics import classify, error_rate
 from helpers.penalties import L2
 from helpers.problem import Problem
-from helpers.solvers import fit_logistic
+from helpers.solvers import fit_logistic, solve
 from tests.lectures.captions import bold_numbers, labelled_line
 
 
@@ -97,36 +99,66 @@ def test_the_cost_of_confidence_and_the_overflow(lecture):
     assert "inf" in as_written and "1000." in safely
 
 
+def table_rows(lecture, cell_id):
+    (cell,) = [cell for cell in lecture.cells if cell.id == cell_id]
+    rows = [line.strip("|").split("|") for line in cell.source.splitlines() if line.startswith("|")]
+    return [[entry.strip(" $") for entry in row] for row in rows]
+
+
+def test_the_small_tables(lecture):
+    for x, y, score, _, margin in table_rows(lecture, "margin-small")[2:]:
+        assert lecture["w"] @ np.array(x.strip("()").split(","), float) == float(score)
+        assert float(y) * float(score) == float(margin)
+    scores, _, probabilities = (row[1:] for row in table_rows(lecture, "likelihood"))
+    assert sigmoid(np.array(scores, float)).round(2).tolist() == list(map(float, probabilities))
+    for name, *printed, _ in table_rows(lecture, "one-stray-point-pulls")[2:]:
+        pulls = -LOSSES[name].slope(np.array([-1.0, -5.0]))
+        assert np.array(printed, float) == pytest.approx(pulls, rel=0.01, abs=0.005)
+
+
+def test_the_loops_on_one_weight(lecture):
+    assert lecture.says("equals the share of labels that are $+1$, to five decimals")
+    assert lecture.cell("newton-toy-loop").text.strip().endswith("probability 0.75000")
+    fitted = fit_logistic(np.ones((4, 1)), [1, 1, 1, -1], 0)
+    assert lecture["b"] == pytest.approx(fitted[0], abs=1e-4)
+
+    assert lecture.says("jumps between about $-0.5$ and $+0.5$")
+    lines = lecture.cell("subgradient-loop").text.splitlines()
+    slopes = np.array([line.split()[4].rstrip(",") for line in lines[2:]], float)
+    assert np.abs(slopes) == pytest.approx(0.5, abs=0.06) and slopes.min() < 0 < slopes.max()
+    assert lecture["weight"] == pytest.approx(1, abs=0.06)
+
+
 def test_the_printed_derivatives_are_right(lecture):
-    X, y, problem, lam = lecture["X_train"], lecture["y_train"], lecture["problem"], 1e-4
+    X, y, f, lam = add_intercept(lecture["X_train"]), lecture["y_train"], lecture["f"], 1e-4
     w, (n, d) = lecture["by_newton"].path[2], X.shape
-    p = sigmoid(margins(w, X, y))
-    assert problem.gradient(w) == pytest.approx(-((1 - p) * y) @ X / n + 2 * lam * w)
-    hessian = (X.T * p * (1 - p)) @ X / n + 2 * lam * np.eye(d)
-    assert problem.hessian(w) == pytest.approx(hessian)
-    assert problem.smoothness == pytest.approx(np.linalg.norm(X, 2) ** 2 / (4 * n) + 2 * lam)
-    active = margins(w, X, y) < 1
+    M, penalty = margins(w, X, y), 2 * lam * (np.arange(d) > 0)
+    assert f.gradient(w) == pytest.approx(-(sigmoid(-M) * y) @ X / n + penalty * w)
+    hessian = (X.T * sigmoid(M) * sigmoid(-M)) @ X / n + np.diag(penalty)
+    assert f.hessian(w) == pytest.approx(hessian)
+    assert f.smoothness == pytest.approx(np.linalg.norm(X, 2) ** 2 / (4 * n) + 2 * lam)
     assert Problem(X, y, hinge_loss, L2(lam)).gradient(w) == pytest.approx(
-        -y[active] @ X[active] / n + 2 * lam * w
+        -y[M < 1] @ X[M < 1] / n + 2 * lam * w
     )
 
 
 def test_newton_against_descent_on_the_digits(lecture):
-    assert lecture.says("makes 65 features. We train on 1,200 pictures and keep the other 597")
-    assert (lecture["X_train"].shape, len(lecture["y_new"])) == ((1200, 65), 597)
+    assert lecture.says("train on 1,200 and keep the other 597")
+    assert (lecture["X_train"].shape, len(lecture["y_new"])) == ((1200, 64), 597)
     assert lecture.says("needs nine steps. After 1,000, descent is still more than 0.01 away")
     assert np.argmax(lecture["newton_excess"] < 1e-12) == 9
     assert lecture["descent_excess"][1000] > 0.01
-    assert lecture.says("the strongest votes against a 3 come from ink left of centre")
-    assert np.all(np.argsort(lecture["by_newton"].w[1:])[:4] % 8 < 4)
+    assert lecture.says("the two strongest votes against a 3 come from ink left of centre")
+    assert np.all(np.argsort(lecture["by_newton"].w[1:])[:2] % 8 < 4)
 
 
 def test_the_error_and_the_probabilities_on_new_digits(lecture):
-    assert lecture.says("It errs on 2.5% of them") and lecture.says("errs on only 10%")
+    assert lecture.says("wrong on 1.5% of all the new") and lecture.says("wrong on only 9%")
     printed = lecture.cell("digits-error").text
-    assert "2.5%" in printed and "10.4%" in printed
-    assert lecture.says("less than 1%, nearly 2% are threes")
-    assert 0.015 < np.mean(lecture["y_new"][lecture["probability"] < 0.01] == 1) < 0.02
+    assert "1.5%" in printed and "8.9%" in printed
+    assert lecture.says("more than 99% sure, it makes no mistake on these pictures")
+    sure = np.abs(lecture["scores"]) > logit(0.99)
+    assert sure.sum() > 400 and np.all((lecture["y_new"] * lecture["scores"])[sure] > 0)
 
 
 def test_without_a_penalty_the_weights_run_away(lecture):
@@ -154,7 +186,7 @@ def test_the_strip_widens_until_it_holds_every_point(lecture, classes):
 
 def test_the_hard_margin_rests_on_three_points(lecture):
     demo = lecture.demo("svm-margin")
-    assert lecture.says(r"below about $\lambda = 0.005$ no point pays a fine")
+    assert lecture.says(r"below about $\lambda = 0.005$ every hinge loss is 0")
     assert lecture.says("held in place by just three points")
     assert demo.set(lam=1e-4).caption == demo.set(lam=0.005).caption
     assert bold_numbers(demo)[1] == 3
@@ -167,10 +199,37 @@ def test_the_support_vectors_alone_give_the_same_svm(lecture):
     assert solution["kept"].sum() < 100 and solution.text.strip().endswith("True")
 
 
-def test_it_is_the_split_that_makes_the_model_too_sure(lecture):
-    assert lecture.says("If we shuffle before we split, that share falls below 0.5%")
+def test_without_the_shuffle_the_model_seems_too_sure(lecture):
+    assert lecture.says("of the pictures that it gives less than 1%, more than 1% are threes")
     X, y = lecture["X_digits"], lecture["y_digits"]
-    for seed in range(5):
-        train, new = np.split(np.random.default_rng(seed).permutation(len(y)), [1200])
-        is_sure = sigmoid(X[new] @ fit_logistic(X[train], y[train], 1e-4)) < 0.01
-        assert np.mean(y[new][is_sure] == 1) < 0.005
+    f = Problem(X[:1200], y[:1200], logistic_loss, L2(1e-4), intercept=True)
+    is_sure = sigmoid(f.predict(solve(f).w, X[1200:])) < 0.01
+    assert np.mean(y[1200:][is_sure] == 1) > 0.01
+
+
+@pytest.mark.parametrize("share", [0.03, 0.4, 0.55, 0.8, 0.99])
+def test_what_each_loss_estimates(lecture, share):
+    formulas = {
+        "logistic": logit(share),
+        "exponential": logit(share) / 2,
+        "quadratic": 2 * share - 1,
+        "hinge": np.sign(2 * share - 1),
+    }
+    assert [row[0] for row in table_rows(lecture, "estimates-table")[2:]] == list(formulas)
+    scores = np.linspace(-6, 6, 1201)
+    for name, formula in formulas.items():
+        expected = lecture["expected_loss"](LOSSES[name], share, scores)
+        assert scores[expected.argmin()] == pytest.approx(formula, abs=0.006)
+
+
+def test_the_expected_hinge_loss_of_the_note(lecture):
+    assert lecture.says("at the scores 0, 1 and 2: it is 1, 0.4 and 0.6")
+    assert lecture["expected_loss"](hinge_loss, 0.8, np.arange(3)) == pytest.approx([1, 0.4, 0.6])
+
+
+@pytest.mark.parametrize(("shares", "found"), [([0.2, 0.5, 0.8], True), ([0.2, 0.8, 0.8], False)])
+def test_logistic_regression_finds_the_probabilities_only_if_the_log_odds_are_linear(shares, found):
+    X = add_intercept(np.array([[-1.0], [0.0], [1.0]]))
+    y = np.where(np.arange(10) < 10 * np.array(shares)[:, None], 1, -1).ravel()
+    w = fit_logistic(X.repeat(10, axis=0), y, 0)
+    assert np.allclose(sigmoid(X @ w), shares, atol=0.01) == found

@@ -13,16 +13,16 @@ SHAPES = {
         1 / np.log(2),
         "Divided by ln 2, the logistic loss bounds the 0/1 loss.",
     ),
-    "hinge": (losses.hinge_loss, 1, "A convex upper bound that is content once M reaches 1."),
+    "hinge": (losses.hinge_loss, 1, "A convex upper bound that is 0 once M reaches 1."),
     "perceptron": (losses.perceptron_loss, 1, "Convex, but no upper bound: M = 0 costs nothing."),
     "exponential": (losses.exponential_loss, 1, "A convex upper bound whose slope has no limit."),
     "sigmoid": (losses.sigmoid_loss, 1, "An upper bound that levels off, so it is not convex."),
-    "quadratic": (losses.quadratic_loss, 1, "A convex upper bound that also punishes M above 1."),
+    "quadratic": (losses.quadratic_loss, 1, "A convex upper bound that rises again above M = 1."),
 }
 
 
 def loss_shapes() -> LiveFigure:
-    """One example, whose prediction and label can be changed, priced by each loss."""
+    """One example, whose prediction and label can be changed, under each loss."""
     grid = np.linspace(-3.2, 3.2, 161)
     live = LiveFigure(
         "Left: a loss against the margin, over the step of the 0/1 loss, with its tangent at one "

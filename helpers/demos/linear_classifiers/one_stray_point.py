@@ -59,7 +59,7 @@ def one_stray_point() -> LiveFigure:
         "error on new points under five losses. A stray point on the wrong side does most harm "
         "under the exponential loss, and little under the hinge and sigmoid losses.",
         columns=2,
-        size=(10.5, 3.7),
+        size=(10, 3.6),
         width_ratios=[1.6, 1],
     )
     left, right = live.axes

@@ -45,7 +45,7 @@ def quiz() -> Quiz:
                 wrong("Hinge", "Its slope is -1 for every mistake, however bad the mistake is."),
                 right("Exponential", "Its slope grows by a factor of e for each unit of margin."),
                 wrong("Logistic", "Its slope never gets steeper than -1, like that of the hinge."),
-                wrong("Sigmoid", "It levels off, so a hopeless example hardly pulls at all."),
+                wrong("Sigmoid", "It levels off, so a very bad mistake hardly pulls at all."),
             ],
         ),
         Question(
@@ -61,7 +61,7 @@ def quiz() -> Quiz:
                 ),
                 right(
                     "The weights grow for as long as the solver runs.",
-                    "Doubling w doubles every margin and lowers the loss. No minimum exists.",
+                    "Doubling a w that separates them lowers every loss. No minimum exists.",
                 ),
             ],
         ),
@@ -72,8 +72,8 @@ def quiz() -> Quiz:
                     "One with margin -8",
                     "It adds most to the gradient, but its loss is almost a straight line there.",
                 ),
-                right("One with margin 0", "The factor p(1 - p) is largest, 1/4, when p is 1/2."),
-                wrong("One with margin +8", "Its loss is flat there: no slope and no curvature."),
+                right("One with margin 0", "The curvature of the loss is greatest there, at 1/4."),
+                wrong("One with margin +8", "Its loss is almost flat there, and hardly curves."),
             ],
         ),
         Question(
@@ -82,7 +82,7 @@ def quiz() -> Quiz:
             [
                 right(
                     "Nothing",
-                    "Above a margin of 1 the hinge loss is flat, so the example exerts no pull.",
+                    "Above a margin of 1 the hinge loss is flat, so the example does not pull.",
                 ),
                 wrong(
                     "It moves slightly away from the example.",
@@ -92,6 +92,14 @@ def quiz() -> Quiz:
                     "It stays, but the strip narrows.",
                     "Only the support vectors, with margins of at most 1, and λ set the width.",
                 ),
+            ],
+        ),
+        Question(
+            "At some x, 90% of the labels are +1. Which score has the least expected hinge loss?",
+            [
+                wrong("0.8", "That is 0.9 − 0.1, the best score under the quadratic loss."),
+                wrong("ln 9", "That is the logarithm of the odds, best under the logistic loss."),
+                right("1", "It would be 1 at 60% too, so it tells only which label is likelier."),
             ],
         ),
     )

@@ -75,12 +75,12 @@ def svm_margin() -> LiveFigure:
         mark.set_data([lam], [width(w)])
         inside = np.sum(margins < 1 - ON_THE_EDGE)
         if inside == 0:
-            remark = "No point pays any loss: this is the widest empty strip."
+            remark = "Every hinge loss is 0: this is the widest empty strip."
         elif inside == len(y):
-            remark = "The strip has swallowed every point, and all of them pull equally."
+            remark = "The strip holds every point, and all of them pull equally."
         else:
             mistakes = np.sum(margins <= 0)
-            remark = f"Points that pay some loss: {inside}. Points on the wrong side: {mistakes}."
+            remark = f"Points with a positive loss: {inside}. Points on the wrong side: {mistakes}."
         return (
             f"The strip is **{width(w):.2f}** wide, and **{support.sum()}** of the {len(y)} "
             f"points are support vectors.\n{remark}"
