@@ -26,6 +26,11 @@ class ScoredEvents:
     weights: Array
     label: str
 
+    @property
+    def short_label(self) -> str:
+        """The label's first word, "simulated" or "ATLAS", for the title of a narrow panel."""
+        return f"{self.label.split()[0]} events"
+
     def histograms(self, edges: Array, weights: Array | None = None) -> list[Array]:
         """The scores of the signal and of the background, counted between the edges."""
         weights = np.ones(len(self.y)) if weights is None else weights

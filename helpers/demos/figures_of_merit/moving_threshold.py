@@ -21,7 +21,7 @@ def moving_threshold(events: ScoredEvents | None = None) -> LiveFigure:
         "the confusion matrix, the ROC curve and the precision-recall curve. Raising the threshold "
         "moves a dot down the ROC curve and towards higher precision and lower recall.",
         columns=4,
-        size=(11.5, 3.5),
+        size=(10, 3.3),
         width_ratios=[1.25, 1, 1, 1],
     )
     spread, matrix, roc, pr = live.axes
@@ -29,7 +29,7 @@ def moving_threshold(events: ScoredEvents | None = None) -> LiveFigure:
         events.histograms(panels.EDGES), [SIGNAL, BACKGROUND], ["signal", "background"], strict=True
     ):
         spread.fill(*histogram(panels.EDGES, counts).T, **role.area, label=name)
-    spread.set(xlim=panels.UNIT, xlabel="score", ylabel="events", title=events.label)
+    spread.set(xlim=panels.UNIT, xlabel="score", ylabel="events", title=events.short_label)
     spread.set_ylim(bottom=0)
 
     matrix.set(xlim=(-0.5, 1.5), ylim=(1.5, -0.5), xlabel="true label", title="confusion matrix")
@@ -46,11 +46,11 @@ def moving_threshold(events: ScoredEvents | None = None) -> LiveFigure:
     ]
 
     panels.draw_roc(roc, *roc_curve(y, scores))
-    roc.set_title(f"ROC: area {roc_auc(y, scores):.2f}")
+    roc.set_title(f"ROC: AUC {roc_auc(y, scores):.2f}")
     pr.plot(*pr_curve(y, scores)[::-1], **FIT.line)
     pr.axhline(float(np.mean(y > 0)), **GUIDE.line)
     panels.label_pr(pr)
-    pr.set_title(f"PR: average {average_precision(y, scores):.2f}")
+    pr.set_title(f"PR: AP {average_precision(y, scores):.2f}")
 
     cut = live.moving(spread.axvline(0, **panels.THRESHOLD_LINE, label="threshold"))
     on_roc, on_pr = (live.line(ax, **panels.OPERATING_POINT, label="this rule") for ax in (roc, pr))

@@ -20,9 +20,7 @@ def quiz() -> Quiz:
                 wrong("Recall", "Events only leave the selection, so TP cannot grow."),
                 wrong("The false positive rate", "FP cannot grow, and FP + TN stays the same."),
                 wrong("The AUC", "It sums up all thresholds, so it depends on none of them."),
-                right(
-                    "Precision", "It rises when a negative leaves, and falls when a positive does."
-                ),
+                right("Precision", "A mixed selection gets purer when a negative leaves it."),
             ],
         ),
         Question(
@@ -38,18 +36,18 @@ def quiz() -> Quiz:
                     "A given threshold now selects more: another point of the same curve.",
                 ),
                 wrong(
-                    "It sags, because the scores are no longer good probabilities.",
+                    "It moves down, because the scores are no longer good probabilities.",
                     "They are not, but the ROC curve sees only how the events are ranked.",
                 ),
             ],
         ),
         Question(
-            "A test finds 90% of the ill and alarms 10% of the healthy. One person in 100 is ill. "
-            "About what share of those alarmed are ill?",
+            "A test is positive for 90% of ill people and 10% of healthy people. One person in "
+            "100 is ill. About what share of those who test positive are ill?",
             [
                 wrong("90%", "That would be so only if half of the people tested were ill."),
-                wrong("1%", "That is the share before the test, and an alarm does raise it."),
-                right("8%", "Among 1,000 people there are 9 true alarms and 99 false ones."),
+                wrong("1%", "That is the share before the test, and a positive test raises it."),
+                right("8%", "Among 1,000 people there are 9 true and 99 false positives."),
             ],
         ),
         Question(
@@ -57,8 +55,20 @@ def quiz() -> Quiz:
             "fault should you raise the alarm?",
             [
                 wrong("0.9", "That swaps the costs. Costly misses call for a low threshold."),
-                right("0.1", "At p = 0.1 both choices cost the same: 0.9 × 1 and 0.1 × 9."),
+                right("0.1", "At 0.1 both choices cost the same: 0.9 × 1 and 0.1 × 9."),
                 wrong("0.5", "That minimises the number of mistakes, which is not their cost."),
+            ],
+        ),
+        Question(
+            "Of the events that a model scores near 0.9, only 70% are signal. What follows?",
+            [
+                wrong(
+                    "Its AUC is 0.7.", "The AUC depends on the order of all scores, not on this."
+                ),
+                wrong("Its accuracy is 70%.", "Accuracy counts all events, and this is one bin."),
+                right(
+                    "It is too sure there.", "Calibrated scores would make that share about 90%."
+                ),
             ],
         ),
         Question(
@@ -66,9 +76,13 @@ def quiz() -> Quiz:
             "stays large. What happens to the significance?",
             [
                 right(
-                    "It grows 1.5 times.", "In s/√b the top is halved and the bottom divided by 3."
+                    "It grows 1.5 times.",
+                    "The signal is halved, and the background's noise falls to a third.",
                 ),
-                wrong("It grows 4.5 times.", "That is s/b. The background fluctuates only by √b."),
+                wrong(
+                    "It grows 4.5 times.",
+                    "The noise is the square root of the background, not all of it.",
+                ),
                 wrong(
                     "It is halved.", "The excess is halved, but the noise that hides it falls more."
                 ),

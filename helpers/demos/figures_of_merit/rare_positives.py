@@ -24,12 +24,12 @@ def rare_positives(events: ScoredEvents | None = None) -> LiveFigure:
         "signal. As signal becomes rare its histogram sinks below the background's, the ROC curve "
         "does not move, and precision falls towards zero.",
         columns=3,
-        size=(11, 3.6),
+        size=(10, 3.5),
         width_ratios=[1.25, 1, 1],
     )
     spread, roc, pr = live.axes
     spread.set(yscale="log", xlim=panels.UNIT, ylim=(FLOOR, POPULATION / 2), xlabel="score")
-    spread.set(ylabel=f"events in {POPULATION:,}", title=events.label)
+    spread.set(ylabel=f"events in {POPULATION:,}", title=events.short_label)
     spread.minorticks_off()
     piles = panels.score_piles(live, spread)
     panels.draw_roc(roc, fpr, tpr)
@@ -59,7 +59,7 @@ def rare_positives(events: ScoredEvents | None = None) -> LiveFigure:
         purity = float(precision_at_prevalence(found, let_in, share))
         on_roc.set_data([let_in], [found])
         on_pr.set_data([found], [purity])
-        overall = f"ROC area **{area:.2f}**. Average precision **{gains @ precision:.3f}**.\n"
+        overall = f"AUC **{area:.2f}**. Average precision **{gains @ precision:.3f}**.\n"
         if found == let_in == 0:
             return overall + "This rule selects nothing, so its precision is 0/0."
         return overall + (

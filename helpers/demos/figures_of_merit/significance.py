@@ -22,7 +22,7 @@ RESAMPLES, MOST_DATA, FLOOR = 8, 4, 0.1
 
 
 def selected(events: ScoredEvents, weights: Array) -> Array:
-    """s and b at each of the THRESHOLDS. Shape (2, 101)."""
+    """The expected signal and background at each of the THRESHOLDS. Shape (2, 101)."""
     from_the_top = np.array(events.histograms(THRESHOLDS, weights))[:, ::-1].cumsum(axis=1)
     return np.column_stack([from_the_top[:, ::-1], np.zeros(2)])
 
@@ -47,8 +47,8 @@ def significance(events: ScoredEvents | None = None) -> LiveFigure:
     left.set(yscale="log", xlim=panels.UNIT, ylim=(FLOOR, 1e6), xlabel="score", title=events.label)
     left.set_ylabel("expected collisions")
     left.minorticks_off()
-    right.axhline(3, **GUIDE.line, label="evidence, 3σ")
-    right.set(xlim=panels.UNIT, ylim=(-0.1, 4.6), xlabel="threshold t", ylabel="AMS (σ)")
+    right.axhline(3, **GUIDE.line, label="evidence, Z = 3")
+    right.set(xlim=panels.UNIT, ylim=(-0.1, 4.6), xlabel="threshold t", ylabel="AMS")
     piles = panels.score_piles(live, left)
     others = live.line(right, color=FIT.colour, linewidth=0.8, alpha=0.45)
     curve = live.line(right, **FIT.line)
@@ -74,7 +74,7 @@ def significance(events: ScoredEvents | None = None) -> LiveFigure:
                 f"Nothing is selected, so there is no excess to see and the AMS is **0**.\n{peak}"
             )
         return (
-            f"The rule expects s = **{s:,.1f}** signal among b = **{b:,.0f}** background "
+            f"The rule expects **{s:,.1f}** signal and **{b:,.0f}** background "
             f"collisions, for an AMS of **{values[place]:.2f}**.\n{peak}"
         )
 
