@@ -1,9 +1,10 @@
-"""A sorting office, run on the student's own logistic regression."""
+"""The figures of problem set 3, and a sorting office that runs on the student's own model."""
 
 from collections.abc import Callable
 from functools import cache
 from typing import Any
 
+import matplotlib.pyplot as plt
 import numpy as np
 from numpy import ndarray
 
@@ -16,13 +17,36 @@ from helpers.demos import (
     Slider,
     band,
     histogram,
+    show,
 )
 
-__all__ = ["sorting_office"]
+__all__ = ["draw_margins", "draw_pictures", "sorting_office"]
 
 EDGES = np.linspace(0, 1, 21)
 TOP = 100
 COUNTS = [0, 1, 2, 5, 10, 20, 50, 100]
+
+
+def draw_pictures(pictures: ndarray, labels: ndarray, description: str) -> None:
+    """A row of 3s (label +1) and 8s (label -1)."""
+    figure, axes = plt.subplots(1, len(pictures), figsize=(10, 1.4))
+    for ax, picture, label in zip(axes, pictures, labels, strict=True):
+        ax.imshow(picture, cmap="gray_r")
+        ax.set_title("a 3" if label > 0 else "an 8")
+        ax.axis("off")
+    show(figure, description)
+
+
+def draw_margins(margins: ndarray, y: ndarray) -> None:
+    """The template's margins, as one histogram for each digit."""
+    figure, ax = plt.subplots(figsize=(7.5, 2.8))
+    for label, role, name in [(1, SIGNAL, "3s"), (-1, BACKGROUND, "8s")]:
+        bins = range(-12, 25, 2)
+        ax.hist(margins[y == label], bins, histtype="stepfilled", **role.area, label=name)
+    ax.axvline(0, **GUIDE.line)
+    ax.set(xlabel="margin under the template", ylabel="new pictures")
+    ax.legend()
+    show(figure, "Most margins are well above 0, with a tail, mostly of 3s, below it.")
 
 
 def sorting_office(

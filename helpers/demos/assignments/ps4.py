@@ -1,15 +1,76 @@
-"""The cheapest threshold, found and counted by the student's own functions."""
+"""The figures of problem set 4, and the cheapest threshold by the student's own functions."""
 
 from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import Any
 
+import matplotlib.pyplot as plt
 import numpy as np
 
 from helpers import metrics
-from helpers.demos import DATA, FIT, GUIDE, SIGNAL, Choice, Integer, LiveFigure
+from helpers.demos import (
+    BACKGROUND,
+    DATA,
+    FIT,
+    GUIDE,
+    SERIES,
+    SIGNAL,
+    TEST,
+    TRAINING,
+    Choice,
+    Integer,
+    LiveFigure,
+    show,
+)
 
-__all__ = ["cheapest_cut"]
+__all__ = ["cheapest_cut", "draw_curves", "draw_scores", "draw_windows"]
+
+SPANS = {"mass": (-100, 0), "transverse mass": (-120, 0), "jet pair": (0, 1600)}
+
+
+def draw_scores(y: np.ndarray, scores: Mapping[str, np.ndarray], cuts: Mapping[str, float]) -> None:
+    """Each proposed score as a histogram of each class, with its cut."""
+    figure, axes = plt.subplots(1, len(SPANS), figsize=(10, 3.3))
+    for ax, (name, span) in zip(axes, SPANS.items(), strict=True):
+        for kind, label, role in [("background", -1, BACKGROUND), ("signal", 1, SIGNAL)]:
+            shown = scores[name][y == label].clip(*span)
+            ax.hist(shown, 20, range=span, histtype="stepfilled", log=True, label=kind, **role.area)
+        ax.axvline(cuts[name], label="proposed cut", **GUIDE.line)
+        ax.set(xlabel="score (GeV)", title=name)
+    axes[0].set(ylabel="simulated events")
+    figure.legend(*axes[0].get_legend_handles_labels(), loc="outside upper center", ncols=3)
+    show(figure, "Histograms of three scores. Signal scores higher, but background outnumbers it.")
+
+
+def draw_curves(
+    y: np.ndarray,
+    scores: Mapping[str, np.ndarray],
+    roc_curve: Callable[..., Any],
+    pr_curve: Callable[..., Any],
+) -> None:
+    """The ROC and precision-recall curves of each score, by the student's own functions."""
+    figure, (roc, pr) = plt.subplots(1, 2, figsize=(10, 4))
+    for (name, score), role in zip(scores.items(), SERIES, strict=False):
+        fpr, tpr = map(list, roc_curve(y, score))
+        precision, recall = map(list, pr_curve(y, score))
+        roc.plot(fpr, tpr, label=name, **role.line)
+        pr.plot(recall, precision, drawstyle="steps-pre", **role.line)
+    roc.plot([0, 1], [0, 1], **GUIDE.line)
+    pr.axhline(np.mean(y > 0), **GUIDE.line)
+    roc.set(xlabel="false positive rate", ylabel="true positive rate", title="ROC, simulated")
+    pr.set(xlabel="recall", ylabel="precision", ylim=(0, 1.02), title="precision and recall")
+    figure.legend(loc="outside upper center", ncols=3)
+    show(figure, "The mass has the best ROC curve. The jet pair has the worst, but starts precise.")
+
+
+def draw_windows(widths: np.ndarray, significance: Mapping[str, np.ndarray]) -> None:
+    """The AMS of each mass window, on the student's events and then on fresh ones."""
+    figure, ax = plt.subplots()
+    for (name, values), role in zip(significance.items(), [TRAINING, TEST], strict=True):
+        ax.semilogx(widths, values, label=name, **role.line)
+    ax.set(xlabel="half-width of the window around 125 GeV (GeV)", ylabel="AMS, simulated")
+    figure.legend(loc="outside upper center", ncols=2)
+    show(figure, "The small sample has a spike at a tiny width. The large one has one broad peak.")
 
 
 def cheapest_cut(

@@ -172,7 +172,7 @@ def _zero_one_gradient(w: ndarray, X: ndarray, y: ndarray, lam: float) -> ndarra
 
 @FIT_LOGISTIC.mistake(
     "zero-one-labels",
-    "stops where Xᵀ(σ(Xw) - y) balances the penalty. That is the gradient for labels 0 and 1; "
+    "stops where Xᵀ(sigmoid(Xw) - y) balances the penalty. That gradient is for labels 0 and 1; "
     "these labels are -1 and +1.",
     recognise=lambda trial: _balances(trial, _zero_one_gradient),
 )

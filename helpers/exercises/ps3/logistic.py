@@ -113,7 +113,7 @@ declare_math_overflow(LOGISTIC_GRADIENT)
 
 @LOGISTIC_GRADIENT.mistake(
     "zero-one-labels",
-    "uses Xᵀ(σ(Xw) - y), the formula for labels 0 and 1. These labels are -1 and +1.",
+    "uses Xᵀ(sigmoid(Xw) - y), the formula for labels 0 and 1. These labels are -1 and +1.",
 )
 def _(w: ndarray, X: ndarray, y: ndarray, lam: float) -> ndarray:
     return X.T @ (1 / (1 + np.exp(-X @ w)) - y) / len(y) + 2 * lam * w
@@ -121,8 +121,8 @@ def _(w: ndarray, X: ndarray, y: ndarray, lam: float) -> ndarray:
 
 @LOGISTIC_GRADIENT.mistake(
     "exponent-sign",
-    "weights each example by σ(M), so the ones that are already right pull hardest. The weight "
-    "is the probability of the wrong class.",
+    "gives each example the pull sigmoid(M), so the ones that are already right pull hardest. "
+    "The pull is the probability of the wrong class.",
 )
 def _(w: ndarray, X: ndarray, y: ndarray, lam: float) -> ndarray:
     return -X.T @ (y / (1 + np.exp(-y * (X @ w)))) / len(y) + 2 * lam * w
@@ -186,8 +186,8 @@ def _is_weighted_by_p(trial: Trial) -> bool:
 
 @LOGISTIC_HESSIAN.mistake(
     "weights-p",
-    "weights each example by one probability p. The slope of the sigmoid is p·(1 - p), which is "
-    "small for confident examples on either side.",
+    "multiplies each example by one probability. The slope of the sigmoid is the product "
+    "sigmoid(M)·sigmoid(-M), which is small for confident examples on either side.",
     recognise=_is_weighted_by_p,
 )
 def _(w: ndarray, X: ndarray, y: ndarray, lam: float) -> ndarray:
@@ -197,7 +197,7 @@ def _(w: ndarray, X: ndarray, y: ndarray, lam: float) -> ndarray:
 
 @LOGISTIC_HESSIAN.mistake(
     "label-not-squared",
-    "gives the examples of class -1 a negative weight. The chain rule brings y twice, and y² = 1.",
+    "gives the examples of class -1 a negative factor. The chain rule brings y twice, and y² = 1.",
 )
 def _(w: ndarray, X: ndarray, y: ndarray, lam: float) -> ndarray:
     p = 1 / (1 + np.exp(-X @ w))
@@ -206,7 +206,7 @@ def _(w: ndarray, X: ndarray, y: ndarray, lam: float) -> ndarray:
 
 @LOGISTIC_HESSIAN.mistake(
     "weights-squared",
-    "applies each example's weight twice. Scale only one of the two factors of XᵀX.",
+    "applies each example's factor twice. Scale only one of the two copies of X in XᵀX.",
 )
 def _(w: ndarray, X: ndarray, y: ndarray, lam: float) -> ndarray:
     p = 1 / (1 + np.exp(-X @ w))
@@ -235,7 +235,7 @@ def _(w: ndarray, X: ndarray, y: ndarray, lam: float) -> ndarray:
 @LOGISTIC_HESSIAN.mistake(
     "inf-over-inf",
     "overflows on large margins: a huge exponential is `inf`, and inf/inf and inf·0 are `nan`. "
-    "Build the weights from a `sigmoid` that passes its own edge case.",
+    "Build the factors from a `sigmoid` that passes its own edge case.",
     recognise=overflows,
 )
 def _(w: ndarray, X: ndarray, y: ndarray, lam: float) -> ndarray:

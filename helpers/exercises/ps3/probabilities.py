@@ -14,7 +14,7 @@ from helpers.exercises.framework.plain_values import numbers_in
 
 LIKELIHOOD = Lesson(5, "From likelihood to log-loss")
 
-# From here on, 1 - σ(m) has lost all its digits.
+# From here on, 1 - sigmoid(m) has lost all its digits.
 LARGE = 37
 
 
@@ -61,7 +61,7 @@ declare_math_overflow(SIGMOID)
 
 
 @SIGMOID.mistake(
-    "exponent-sign", "returns σ(-z), which falls as z grows. Check the sign in the exponent."
+    "exponent-sign", "returns sigmoid(-z), which falls as z grows. Check the sign in the exponent."
 )
 def _(z: ndarray) -> ndarray:
     return 1 / (1 + np.exp(z))
@@ -143,8 +143,8 @@ def _(m: ndarray) -> float:
 
 @LOGISTIC_LOSS.mistake(
     "overflow-in-loss",
-    "overflows: the losses at -800 and 800 are about 800 and 0, but e⁸⁰⁰ is `inf` and σ(-800) is "
-    "0. Find a form that never takes the exponential of a large positive number.",
+    "overflows: the losses at -800 and 800 are about 800 and 0, but e⁸⁰⁰ is `inf` and "
+    "sigmoid(-800) is 0. Find a form that never takes the exponential of a large positive number.",
     recognise=overflows,
 )
 def _(m: ndarray) -> ndarray:

@@ -113,7 +113,7 @@ def _(s: float, b: float) -> float:
 
 @AMS.mistake(
     "small-signal-limit",
-    "returns s/√(b + 10). That is the limit when s is far below b; use the full formula.",
+    "returns `s / sqrt(b + 10)`, the limit when `s` is far below `b`. Use the full formula.",
 )
 def _(s: float, b: float) -> float:
     return s / np.sqrt(b + 10)
@@ -129,7 +129,7 @@ def _(s: float, b: float) -> float:
     return np.sqrt((s + b + 10) * np.log(1 + s / (b + 10)) - s)
 
 
-@AMS.mistake("bracket-misplaced", "doubles only the first term. The 2 multiplies the -s too.")
+@AMS.mistake("bracket-misplaced", "doubles only the first term. The 2 multiplies `-s` too.")
 def _(s: float, b: float) -> float:
     return np.sqrt(2 * (s + b + 10) * np.log(1 + s / (b + 10)) - s)
 
