@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pytest
 
+from helpers.data import simulate_falling_body
 from helpers.solvers import least_squares
 from tests.lectures.captions import bold_numbers
 
@@ -19,8 +20,7 @@ def test_the_pictures_are_as_described(lecture):
     assert (lecture["X"].min(), lecture["X"].max()) == (0, 16)
     assert percentages(lecture.cell("digits")) == [10]
     assert lecture.says("the 8s and the 9 share much of their ink")
-    shown = [ax.images[0].get_array().ravel() for ax in lecture.cell("pictures")["axes"]]
-    digits = [lecture["digit"][(lecture["X"] == x).all(axis=1)][0] for x in shown]
+    digits = list(lecture["digit"][lecture["shown"]])
     assert [digits.count(digit) for digit in (3, 8, 9)] == [4, 2, 1]
 
 
@@ -35,8 +35,8 @@ def test_the_weighted_vote_does(lecture):
     assert lecture.says("falls from about 9% to about 2%")
     assert round(percentages(lecture.cell("split"))[1]) == 9
     assert round(percentages(lecture.cell("linear-rule"))[1]) == 2
-    assert lecture.says("Ink in the two hollows on the left")
-    votes = lecture["votes"]
+    assert lecture.says("Ink in the two gaps on the left")
+    votes = lecture["votes"].reshape(8, 8)
     assert votes[2:4, 2].max() < 0 and votes[5, 2:4].max() < 0
     assert votes[2, 4] > 0 and votes[5, 5:7].min() > 0
 
@@ -72,6 +72,13 @@ def test_the_scatter_goes_as_the_noise_over_root_n(lecture):
     assert scatter(n=80) / opening == pytest.approx(0.5, abs=0.06)
 
 
+def test_an_error_that_all_readings_share_does_not_cancel(lecture):
+    assert lecture.says("such as a ruler that is 1% too short, would not cancel")
+    t, height = simulate_falling_body(100_000, noise=0.5).table.to_numpy().T
+    g, g_short_ruler = (-2 * np.polyfit(t, scale * height, 2)[0] for scale in (1, 1 / 0.99))
+    assert abs(g - 9.81) < 0.02 and g_short_ruler - 9.81 > 0.08
+
+
 def test_keplers_law_and_where_it_holds(lecture):
     assert lecture.says(f"The exponent is {lecture['p']:.3f}") and round(lecture["p"], 3) == 1.5
     solution = lecture.cell("moons-solution")
@@ -82,7 +89,7 @@ def test_keplers_law_and_where_it_holds(lecture):
 
 
 def test_the_law_extrapolates_and_the_flexible_fit_does_not(lecture):
-    assert lecture.says("out by about 2 m, and the polynomial by more than 10 km")
+    assert lecture.says("wrong by about 2 m, and the polynomial by more than 10 km")
     demo = lecture.demo("extrapolation-demo")
     law, flexible = bold_numbers(demo)
     assert round(law) == 2 and flexible > 10_000
@@ -94,7 +101,7 @@ def test_the_law_extrapolates_and_the_flexible_fit_does_not(lecture):
 
 
 def test_a_wrong_law_fails_too(lecture):
-    assert lecture.says("With air resistance the parabola is out by more than 30 m")
+    assert lecture.says("With air resistance the parabola is wrong by more than 30 m")
     demo = lecture.demo("extrapolation-demo").set(drag=True)
     assert bold_numbers(demo)[0] > 30
     law, flexible = bold_numbers(demo.set(until=6))

@@ -37,7 +37,7 @@ def law_or_flexible_fit() -> LiveFigure:
 
     live = LiveFigure(
         "Left: the height of a falling body, read during the first seconds only. Two fits agree "
-        "there; later the parabola follows the truth and the polynomial veers away. "
+        "there; later the parabola follows the truth and the polynomial turns away. "
         "Right: the error of each fit against time, on a logarithmic axis.",
         columns=2,
     )
@@ -73,13 +73,13 @@ def law_or_flexible_fit() -> LiveFigure:
             outside.append(abs(predicted[-1] - exact[-1]))
         return (
             f"The law misses the readings by {inside[0]:.2f} m (root mean square), and the "
-            f"flexible fit by {inside[1]:.2f} m.\nAt {END:g} s the law is out by "
+            f"flexible fit by {inside[1]:.2f} m.\nAt {END:g} s the law is wrong by "
             f"**{outside[0]:,.1f} m**, and the flexible fit by **{outside[1]:,.1f} m**."
         )
 
     return live.start(
         update,
-        degree=Integer("degree of the flexible fit", 1, 10, value=7),
+        degree=Integer("flexible degree", 1, 10, value=7),
         until=Slider("readings end at (s)", 1.5, END, value=3, step=0.1),
         drop=Integer("drop number", 1, len(errors), value=1, recorded=range(1, 5)),
         drag=Toggle("air resistance"),

@@ -9,7 +9,7 @@ def quiz() -> Quiz:
             "Which of these does the person who builds the model choose?",
             [
                 wrong(
-                    "The distribution D and the function f",
+                    "The distribution D and the target function",
                     "Those belong to the world. We see them only through the sample.",
                 ),
                 right(
@@ -31,7 +31,7 @@ def quiz() -> Quiz:
                 ),
                 wrong(
                     "Yes: guessing would be wrong half of the time",
-                    "Tossing a coin would, but always naming the commoner label does far better.",
+                    "Tossing a coin would, but always naming the usual label does far better.",
                 ),
                 right(
                     "It makes as many mistakes as always saying no",
@@ -49,12 +49,12 @@ def quiz() -> Quiz:
             ],
         ),
         Question(
-            "With 100 readings, estimates of g scatter by 0.3 m/s². How many readings over the "
+            "With 100 independent readings, estimates of g scatter by 0.3 m/s². How many over the "
             "same time bring that down to 0.1 m/s²?",
             [
                 wrong("About 170", "That multiplies n by √3, but it is √n that must triple."),
                 wrong("About 300", "The scatter falls as 1/√n, so this gives about 0.17 m/s²."),
-                right("About 900", "The scatter falls as 1/√n, so a third costs nine times more."),
+                right("About 900", "The scatter falls as 1/√n, so n must grow nine times."),
             ],
         ),
         Question(
@@ -64,7 +64,7 @@ def quiz() -> Quiz:
                 right(
                     "Nothing: the readings do not test either fit there",
                     "The larger space contains the law, so it cannot fit the readings worse. "
-                    "Beyond them, only the assumptions hold a curve in place.",
+                    "Beyond them, only the assumptions decide where a curve goes.",
                 ),
                 wrong(
                     "The polynomial will predict better there too",

@@ -1,4 +1,4 @@
-"""Five jobs, each held against the three criteria for using machine learning."""
+"""Five jobs, each compared with the three criteria for using machine learning."""
 
 from helpers.demos import Question, Quiz, right, wrong
 
@@ -20,7 +20,7 @@ def when_to_learn() -> Quiz:
                 ),
                 wrong(
                     "No: motion is too complex to be learned",
-                    "Complexity would speak for learning. The trouble is that we have the answer.",
+                    "Complexity is a reason to learn. But here we have the answer.",
                 ),
             ],
         ),
@@ -34,8 +34,8 @@ def when_to_learn() -> Quiz:
                 ),
                 wrong(
                     "No: taste cannot be predicted exactly",
-                    "It need not be. A rule is useful once it beats the alternative, and a poor "
-                    "suggestion costs little.",
+                    "It need not be. A rule is useful once it is better than the alternative, and "
+                    "a poor suggestion costs little.",
                 ),
                 wrong(
                     "No: an expert could write the rules",
@@ -66,8 +66,8 @@ def when_to_learn() -> Quiz:
             [
                 wrong(
                     "No: chemistry already gives the answer",
-                    "It gives the outline. The scrap varies, the furnace wears, and their joint "
-                    "effect is too tangled to calculate.",
+                    "It gives a part. The raw metal varies, the furnace ages, and their joint "
+                    "effect is too complex to calculate.",
                 ),
                 right(
                     "Yes, alongside what chemistry tells us",
@@ -82,21 +82,21 @@ def when_to_learn() -> Quiz:
             ],
         ),
         Question(
-            "Would you use it to sort strawberries into good and spoilt, from photographs?",
+            "Would you use it to sort strawberries into good and rotten, from photographs?",
             [
                 wrong(
                     "No: sorting is a solved problem",
                     "Putting numbers in order is. Here the hard part is to judge each berry.",
                 ),
                 wrong(
-                    "No: anyone can see whether a berry is spoilt",
+                    "No: anyone can see whether a berry is rotten",
                     "Anyone can see it, but nobody can state it as a rule about pixels. That "
                     "people find it easy is what makes the labels cheap.",
                 ),
                 right(
                     "Yes: all three criteria hold",
                     "No formula is known, bruises and mould take countless forms, and packers "
-                    "can label thousands of pictures. To sort by weight alone, use a balance.",
+                    "can label thousands of pictures. To sort by weight alone, use scales.",
                 ),
             ],
         ),
