@@ -73,11 +73,15 @@ def test_the_keys_turn_each_slide_once(page, server):
             *(("summary", key) for key in ("ArrowRight", "Space")),
             *(("[type=range]", key) for key in ("Space", "PageDown")),
         ]:
-            demo_in(page, "demo-outlier")
+            if clicked == "summary":
+                lab.go_to(page, "explain-outlier")
+            else:
+                demo_in(page, "demo-outlier")
             slide.locator(clicked).first.click()
             lab.press(page, key)
             page.wait_for_timeout(200)
-            assert "task-constant" in lab.showing(page), (clicked, key)
+            following = "task-constant" if clicked == "summary" else "explain-outlier"
+            assert following in lab.showing(page), (clicked, key)
 
         cell = lab.go_to(page, "quiz")
         cell.get_by_label("RMSE").click()

@@ -29,7 +29,7 @@ def fit_by_hand() -> LiveFigure:
 
     live = LiveFigure(
         "Left: output against temperature for 20 hours, with your line and its residuals. "
-        "Right: the mean squared error over slope and intercept, a long slanting valley, "
+        "Right: the mean squared error over slope and intercept, a long diagonal valley, "
         "on which your line is one point.",
         columns=2,
     )
@@ -44,14 +44,14 @@ def fit_by_hand() -> LiveFigure:
     rings = right.contour(
         slopes, intercepts, surface, levels[1:7:2], colors=DATA.colour, linewidths=0.7
     )
-    right.clabel(rings, fontsize=11)
+    right.clabel(rings)
     right.set(xlabel="slope (MW/°C)", ylabel="intercept (MW)", title="mean squared error (MW²)")
 
     ends = np.array([0, 37])
     residuals = live.line(left, **RESIDUAL.line, zorder=1, label="residuals")
     line = live.line(left, **FIT.line, label="your line")
     here = live.line(right, **FIT.points, markersize=10)
-    best_line = live.line(left, **TRUTH.line, linewidth=1.5, label="best line, once revealed")
+    best_line = live.line(left, **TRUTH.line, linewidth=1.5, label="best line")
     best_point = live.line(right, **TRUTH.points, markersize=12)
     best_line.set_data(ends, best_intercept + best_slope * ends)
     best_point.set_data([best_slope], [best_intercept])

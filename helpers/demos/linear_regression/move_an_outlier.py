@@ -39,7 +39,7 @@ def move_an_outlier() -> LiveFigure:
     live = LiveFigure(
         "Left: 20 hours and one faulty reading, fitted under squared and under absolute loss. "
         "Right: each fitted slope against the faulty reading. Under squared loss it changes "
-        "without limit; under absolute loss it levels off.",
+        "without limit; under absolute loss it soon stops changing.",
         columns=2,
     )
     left, right = live.axes

@@ -43,7 +43,7 @@ def quiz() -> Quiz:
                 ),
                 wrong(
                     "Only the line of least absolute error",
-                    "It is the other way round: |r| has the same slope for every positive r.",
+                    "It is the opposite: |r| has the same slope for every positive r.",
                 ),
                 wrong(
                     "Both",
@@ -53,12 +53,30 @@ def quiz() -> Quiz:
             ],
         ),
         Question(
+            "You can measure 20 hours, with independent noise of the same size at every "
+            "temperature. If the relation is a line, which hours give the most precise slope?",
+            [
+                wrong(
+                    "Twenty hours near the mean temperature",
+                    "They fix the height of the line, but they say little about its slope.",
+                ),
+                wrong(
+                    "Any twenty: only their number matters",
+                    "The standard error is σ / (√n · sd(x)), so the spread of x matters too.",
+                ),
+                right(
+                    "Ten very cold hours and ten very hot ones",
+                    "They make sd(x) largest. But they could not show that the relation is curved.",
+                ),
+            ],
+        ),
+        Question(
             "X holds the temperature twice, in °C and in °F, beside a column of ones. "
             "What becomes of least squares?",
             [
                 wrong(
                     "No weights minimise the error.",
-                    "A minimum always exists: the projection of y on the span of the columns.",
+                    "A minimum always exists: the projection of y on the columns.",
                 ),
                 wrong(
                     "The error falls, because there is one more feature.",
@@ -67,7 +85,7 @@ def quiz() -> Quiz:
                 ),
                 right(
                     "Many weight vectors are best, and all give the same predictions.",
-                    "Weight can be traded among the dependent columns. XᵀX has no inverse, and "
+                    "Weight can be moved between the dependent columns. XᵀX has no inverse, and "
                     "the SVD picks the shortest solution.",
                 ),
             ],

@@ -8,7 +8,7 @@ from scipy import optimize, special
 
 from helpers.data import load_heights
 from helpers.demos import GUIDE, SERIES, Integer, LiveFigure
-from helpers.features import polynomial_features
+from helpers.features import add_intercept, polynomial_features
 from helpers.metrics import rmse
 from helpers.solvers import least_squares
 
@@ -28,23 +28,45 @@ def fit_polynomial(X: Array, y: Array, weight: Array, degree: int) -> Predictor:
     return lambda X: polynomial_features(X, degree) @ w
 
 
+def sign_units(X: Array, pairs: Array) -> Array:
+    """sign(w11·sex + w12·age) with age in years, for each row (w11, w12) of `pairs` (k, 2)."""
+    return np.sign(np.column_stack([X[:, 0], 40 * X[:, 1] + 40]) @ pairs.T)
+
+
+def best_sign_unit(X: Array, y: Array, weight: Array, others: Array) -> Array:
+    """The (w11, w12) whose unit lowers the squared error most beside the columns `others`.
+
+    A sign has no useful derivative, so we try every division that the unit can make: the sexes,
+    or the members of one sex below some age against everybody else.
+    """
+    cuts = np.unique(np.round(40 * X[:, 1] + 40))[:-1] + 0.5
+    pairs = np.array([(1, 0), *((cut, side) for cut in cuts for side in (-1, 1))])
+    Q = np.linalg.qr(weight[:, None] * others).Q
+    candidates = weight[:, None] * sign_units(X, pairs)
+    new = candidates - Q @ (Q.T @ candidates)  # What the other columns cannot express.
+    return pairs[[np.argmax(((weight * y) @ new) ** 2 / np.sum(new**2, axis=0))]]
+
+
 def fit_network(X: Array, y: Array, weight: Array, units: int) -> Predictor:
-    """One sign unit on sex and `units` sigmoid units on both inputs, then a weighted sum."""
+    """One sign unit and `units` sigmoid units, all learned, then a weighted sum."""
 
-    def hidden(X: Array, inner: Array) -> Array:
-        sigmoids = special.expit(polynomial_features(X, 1) @ inner.reshape(units, 3).T)
-        return np.column_stack([np.ones(len(X)), np.sign(X[:, 0]), sigmoids])
+    def smooth(X: Array, inner: Array) -> Array:
+        return add_intercept(special.expit(add_intercept(X) @ inner.reshape(units, 3).T))
 
-    def outer(inner: Array) -> Array:
-        return least_squares(weight[:, None] * hidden(X, inner), weight * y)
+    def hidden(X: Array, inner: Array, pair: Array) -> Array:
+        return np.column_stack([smooth(X, inner), sign_units(X, pair)])
 
-    # Only the inner weights need a search. The units start as steps at 8, 14 and 60 years.
-    start = np.array([[8.0, 0, 10], [13, 0.5, 20], [-2, 0, 4]])[:units].ravel()
-    inner = optimize.least_squares(
-        lambda inner: weight * (hidden(X, inner) @ outer(inner) - y), start, max_nfev=20
-    ).x
-    w = outer(inner)
-    return lambda X: hidden(X, inner) @ w
+    def residuals(inner: Array, pair: Array) -> Array:
+        columns = weight[:, None] * hidden(X, inner, pair)
+        return columns @ np.linalg.lstsq(columns, weight * y)[0] - weight * y
+
+    # Only the inner weights need a search. The sigmoids start as steps at 8, 14 and 60 years.
+    inner = np.array([[8.0, 0, 10], [13, 0.5, 20], [-2, 0, 4]])[:units].ravel()
+    for _ in range(2):
+        pair = best_sign_unit(X, y, weight, smooth(X, inner))
+        inner = optimize.least_squares(residuals, inner, args=(pair,), max_nfev=10).x
+    w = least_squares(weight[:, None] * hidden(X, inner, pair), weight * y)
+    return lambda X: hidden(X, inner, pair) @ w
 
 
 def three_hypotheses() -> LiveFigure:
@@ -66,8 +88,8 @@ def three_hypotheses() -> LiveFigure:
 
     live = LiveFigure(
         "Mean height against age for each sex, in three panels. Two parallel lines miss the "
-        "growth of childhood; a polynomial waves about the adult plateau and swerves beyond the "
-        "data; a network of sigmoid units rises and levels off as the data do.",
+        "growth of childhood; a polynomial waves about the adult height and turns away beyond the "
+        "data; a network of sigmoid units rises and becomes flat as the data do.",
         columns=3,
         sharey=True,
     )
@@ -98,14 +120,14 @@ def three_hypotheses() -> LiveFigure:
         errors = [f"**{error:.1f} cm**" for _, error in fits]
         guesses = [f"**{curves[0][age - AGES[0]]:.0f} cm**" for curves, _ in fits]
         return (
-            f"RMSE: linear {errors[0]} (3 weights), polynomial {errors[1]} ({2 * degree + 1} "
-            f"weights), network {errors[2]} ({4 * units + 2} weights).\nFor a female aged {age} "
-            f"they predict {guesses[0]}, {guesses[1]} and {guesses[2]}."
+            f"RMSE: linear {errors[0]} (3 free weights), polynomial {errors[1]} "
+            f"({2 * degree + 1}), network {errors[2]} ({4 * units + 3}).\n"
+            f"For a female aged {age} they predict {guesses[0]}, {guesses[1]} and {guesses[2]}."
         )
 
     return live.start(
         update,
-        degree=Integer("degree of the polynomial", 1, MOST_DEGREE, value=3),
+        degree=Integer("degree", 1, MOST_DEGREE, value=3),
         units=Integer("sigmoid units", 1, MOST_UNITS, value=1),
-        age=Integer("age to predict (years)", 2, 100, value=30),
+        age=Integer("age (years)", 2, 100, value=30),
     )
