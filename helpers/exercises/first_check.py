@@ -73,7 +73,7 @@ def _(y: ndarray, y_pred: ndarray) -> float:
     return np.mean(y - y_pred) ** 2
 
 
-@MSE.mistake("variance-of-errors", "returns the variance of the errors, which forgives an offset.")
+@MSE.mistake("variance-of-errors", "returns the variance of the errors, which ignores an offset.")
 def _(y: ndarray, y_pred: ndarray) -> float:
     return np.var(y - y_pred)
 

@@ -103,8 +103,9 @@ def estimating_gravity(rng: Generator) -> Ask:
     t, g = np.arange(4.0), one_of(rng, 2, 4, 6, 8, 10)
     height = rng.integers(50, 100) + signed(rng, 1, 2, 3, 4) * t - g * t**2 / 2
     return Ask(
-        "This function should estimate g in the law h = h₀ + v₀t − ½gt², where h₀ and v₀ are "
-        f"unknown too. For the heights {shown(height)} at the times {shown(t)}, it gives",
+        "This function should estimate g in the law height = height₀ + v₀t − ½gt², where "
+        "height₀ and v₀ are unknown too. "
+        f"For the heights {shown(height)} at the times {shown(t)}, it gives",
         t,
         height,
     )

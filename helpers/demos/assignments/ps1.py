@@ -1,16 +1,54 @@
-"""A failing meter, seen through the student's own line and scores."""
+"""The figures of ps1, and a failing meter seen through the student's own line and scores."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+import matplotlib.pyplot as plt
 import numpy as np
 
-from helpers.data import simulate_power_plant
-from helpers.demos import DATA, FIT, SIGNAL, TRUTH, Integer, LiveFigure, Slider
+from helpers.data import GRAVITY, simulate_power_plant
+from helpers.demos import DATA, FIT, SIGNAL, TRUTH, Integer, LiveFigure, Slider, show
 
-__all__ = ["faulty_meter"]
+__all__ = ["draw_estimates", "draw_records", "draw_residuals", "faulty_meter"]
 
 HOURS = 60
+
+
+def draw_records(temperature: np.ndarray, output: np.ndarray, rule: np.ndarray) -> None:
+    figure, ax = plt.subplots()
+    ends = [temperature.argmin(), temperature.argmax()]
+    ax.plot(temperature, output, **DATA.points, markersize=3, label="simulated hours")
+    ax.plot(temperature[ends], rule[ends], **TRUTH.line, label="rule of thumb")
+    ax.set(xlabel="air temperature (°C)", ylabel="output (MW)")
+    ax.legend()
+    show(figure, "Output falls with temperature. The rule's line runs below most warm hours.")
+
+
+def draw_residuals(
+    temperature: np.ndarray,
+    output: np.ndarray,
+    forecasts: Mapping[str, np.ndarray],
+    rmse: Callable[..., Any],
+) -> None:
+    figure, axes = plt.subplots(1, 2, sharey=True, figsize=(9, 3.4))
+    for ax, (name, forecast) in zip(axes, forecasts.items(), strict=True):
+        ax.plot(temperature, output - forecast, **DATA.points, markersize=3)
+        ax.axhline(0, **FIT.line)
+        ax.set(xlabel="air temperature (°C)", title=f"{name}: RMSE {rmse(output, forecast):.2f} MW")
+    axes[0].set(ylabel="simulated residual (MW)")
+    show(figure, "The rule's residuals rise with temperature. The fitted line's lie around zero.")
+
+
+def draw_estimates(estimates: Mapping[tuple[int, float], Sequence[float]]) -> None:
+    """A histogram of the estimates of g for each (number of readings, seconds)."""
+    figure, axes = plt.subplots(1, len(estimates), sharex=True, figsize=(10, 3.4))
+    for ax, ((readings, seconds), values) in zip(axes, estimates.items(), strict=True):
+        ax.hist(values, bins=54, range=(6, 14), color=FIT.colour)
+        ax.axvline(GRAVITY, **TRUTH.line)
+        title = f"{readings} readings in {seconds:g} s\nstandard deviation {np.std(values):.2f}"
+        ax.set(xlabel="estimate of g (m/s²)", title=title)
+    axes[0].set(ylabel="simulated throws")
+    show(figure, "Three histograms around 9.81. More readings narrow it; a longer fall does more.")
 
 
 def faulty_meter(
@@ -30,10 +68,10 @@ def faulty_meter(
     (ax,) = live.axes
     ax.set(xlim=ends, ylim=(310, 510), title=f"{HOURS} simulated hours")
     ax.set(xlabel="air temperature (°C)", ylabel="recorded output (MW)")
-    ax.plot(ends, np.polyval(clean_line, ends), label="line before the fault", **TRUTH.line)
-    sound = live.line(ax, label="sound readings", **DATA.points)
+    ax.plot(ends, np.polyval(clean_line, ends), label="line before", **TRUTH.line)
+    sound = live.line(ax, label="good readings", **DATA.points)
     faulty = live.line(ax, label="faulty readings", **SIGNAL.points)
-    refitted = live.line(ax, label="your line, refitted", **FIT.line)
+    refitted = live.line(ax, label="line after", **FIT.line)
     live.legend()
 
     def update(count: int, error: float) -> str:

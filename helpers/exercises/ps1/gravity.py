@@ -72,7 +72,7 @@ def _(t: ndarray, height: ndarray) -> float:
 
 @ESTIMATE_GRAVITY.mistake(
     "intercept-missing",
-    "assumes that h0 is 0. It is unknown, so the fit needs a column of ones.",
+    "assumes that the starting height is 0. It is unknown, so the fit needs a column of ones.",
     lesson=Lesson(2, "Many features at once"),
 )
 def _(t: ndarray, height: ndarray) -> float:
@@ -80,7 +80,8 @@ def _(t: ndarray, height: ndarray) -> float:
 
 
 @ESTIMATE_GRAVITY.mistake(
-    "first-reading-as-h0", "takes the first reading for h0. That reading is noisy too: fit h0."
+    "first-reading-as-h0",
+    "takes the first reading as the starting height. That reading is noisy too, so fit it.",
 )
 def _(t: ndarray, height: ndarray) -> float:
     return -2 * np.linalg.lstsq(np.column_stack([t, t**2]), height - height[0])[0][1]

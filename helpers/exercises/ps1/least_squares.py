@@ -132,7 +132,7 @@ def _(X: ndarray, y: ndarray) -> ndarray:
 @FIT_LEAST_SQUARES.mistake(
     "explicit-inverse",
     "inverts a matrix. With dependent columns the inverse does not exist, and with nearly "
-    "dependent ones it is mostly rounding error. Hand `X` itself to a least-squares solver.",
+    "dependent ones it is mostly rounding error. Give `X` itself to a least-squares solver.",
     lesson=STABILITY,
     recognise=lambda trial: _is_ill_conditioned(trial) and trial.called("inv"),
 )
@@ -156,7 +156,7 @@ def _(X: ndarray, y: ndarray) -> ndarray:
 
 @FIT_LEAST_SQUARES.mistake(
     "normal-equations",
-    "breaks down when columns are dependent or nearly so. That is the mark of the normal "
+    "fails when columns are dependent or nearly so. That is typical of the normal "
     "equations, since forming XᵀX squares the condition number, or of a cut-off for small "
     "singular values that is set too high. Work on `X` itself, with the default cut-off.",
     lesson=STABILITY,

@@ -38,7 +38,7 @@ def _(y: ndarray, y_pred: ndarray) -> float:
 
 
 @RMSE.mistake(
-    "spread-of-errors", "returns the standard deviation of the errors, which forgives an offset."
+    "spread-of-errors", "returns the standard deviation of the errors, which ignores an offset."
 )
 def _(y: ndarray, y_pred: ndarray) -> float:
     return np.std(y - y_pred)
@@ -90,8 +90,8 @@ def _(y: ndarray, y_pred: ndarray) -> float:
 
 @R2.mistake(
     "squared-correlation",
-    "returns the squared correlation. That equals R² only for a least-squares fit on its own "
-    "training data; it ignores a wrong offset or scale and is never negative.",
+    "returns the squared correlation. That equals R² for a least-squares line on its own "
+    "training data, but in general it ignores a wrong offset or scale and is never negative.",
 )
 def _(y: ndarray, y_pred: ndarray) -> float:
     return np.corrcoef(y, y_pred)[0, 1] ** 2
@@ -99,8 +99,8 @@ def _(y: ndarray, y_pred: ndarray) -> float:
 
 @R2.mistake(
     "explained-over-total",
-    "divides the spread of the predictions by the spread of `y`. That equals R² only for a "
-    "least-squares fit on its own training data; in general you need the errors.",
+    "divides the spread of the predictions by the spread of `y`. That equals R² for a "
+    "least-squares line on its own training data, but in general you need the errors.",
 )
 def _(y: ndarray, y_pred: ndarray) -> float:
     return np.sum((y_pred - y.mean()) ** 2) / np.sum((y - y.mean()) ** 2)
@@ -116,7 +116,7 @@ def _(y: ndarray, y_pred: ndarray) -> float:
     return np.mean((y - y_pred) ** 2) / np.var(y)
 
 
-@R2.mistake("variance-of-errors", "uses the variance of the errors, which forgives an offset.")
+@R2.mistake("variance-of-errors", "uses the variance of the errors, which ignores an offset.")
 def _(y: ndarray, y_pred: ndarray) -> float:
     return 1 - np.var(y - y_pred) / np.var(y)
 
