@@ -2,11 +2,37 @@
 
 import numpy as np
 import pytest
+from scipy.optimize import minimize
+from scipy.stats import norm
 
 from helpers.demos.regularisation.lp_ball import GRAM, constrained_minima
-from helpers.penalties import lp_norm, soft_threshold
-from helpers.solvers import fit_elastic_net, fit_lasso, fit_ridge, lasso_lam_max, ridge_filter
+from helpers.losses import squared_loss
+from helpers.penalties import L1, L2, lp_norm, soft_threshold
+from helpers.problem import Problem
+from helpers.solvers import (
+    fit_elastic_net,
+    fit_lasso,
+    fit_ridge,
+    lasso_lam_max,
+    ridge,
+    ridge_filter,
+)
 from tests.lectures.captions import bold_numbers, labelled_line
+
+
+def test_two_nearly_equal_columns(lecture):
+    X, y = lecture["X_small"], np.array([2.1, 1.9])
+    s = np.linalg.svdvals(X)
+    assert lecture.says("The factors 2 and 0.02") and s == pytest.approx([2, 0.02])
+    assert lecture.says("by 0.05 in one case, and by 5 in the other")
+    assert np.linalg.solve(X, [2.1, 2.1]) == pytest.approx([1.05, 1.05])
+    assert np.linalg.solve(X, y) == pytest.approx([6, -4])
+    totals = Problem(X, y, squared_loss, L2(0.005)).values([[6, -4], [1, 1]])
+    assert lecture.says(f"= {totals[0]:.2f}$. The true")
+    assert lecture.says(f"a total of only {totals[1]:.2f}")
+    assert lecture.says("become $({:.2f}, {:.2f})$".format(*ridge(X, y, 0.005)))
+    shares = s * ridge_filter(s, 0.01)
+    assert lecture.says("keep {:.1%} of the strong direction and {:.0%}".format(*shares))
 
 
 def test_noise_gets_the_largest_weights(lecture):
@@ -38,7 +64,7 @@ def test_a_small_penalty_tames_degree_fifteen(lecture):
 
 
 def test_the_narrow_dips_are_the_wild_end_changing_sides(lecture):
-    assert lecture.says("the wild end of the curve swings past the truth")
+    assert lecture.says("the end of the curve moves from one side of the truth to the other")
     live = lecture.demo("tame")
     lams, test = labelled_line(live, "test")
     dip = lams[test[lams < 1e-18].argmin()]
@@ -61,11 +87,79 @@ def test_the_filter(lecture):
 
 
 def test_the_best_alpha_is_noise_over_signal(lecture):
-    assert lecture.says(r"$\alpha = \sigma^2/\theta^2$")
-    s, theta, sigma, alphas = 0.7, 2.0, 1.0, np.linspace(0.05, 1, 20)
-    component = s * theta + sigma * np.random.default_rng(0).standard_normal(50_000)
-    errors = [np.mean((ridge_filter(s, alpha) * component - theta) ** 2) for alpha in alphas]
-    assert alphas[np.argmin(errors)] == pytest.approx(sigma**2 / theta**2)
+    assert lecture.says(r"$\alpha = \sigma^2/z^2$")
+    s, z, sigma, alphas = 0.7, 2.0, 1.0, np.linspace(0.05, 1, 20)
+    component = s * z + sigma * np.random.default_rng(0).standard_normal(50_000)
+    errors = [np.mean((ridge_filter(s, alpha) * component - z) ** 2) for alpha in alphas]
+    assert alphas[np.argmin(errors)] == pytest.approx(sigma**2 / z**2)
+
+
+def test_the_effective_number_of_weights_gives_the_optimism(lecture):
+    assert lecture.says("With one more for the intercept, it takes the place of $d$")
+    X, s = lecture["X"], lecture["s"]
+    fits = [fit_ridge(X, unit, 0.01) for unit in np.eye(30)]
+    trace = sum(X[i] @ w + b for i, (w, b) in enumerate(fits))
+    assert trace == pytest.approx(1 + s @ ridge_filter(s, 0.3))
+
+
+def test_ridge_is_the_peak_of_the_posterior():
+    rng, sigma, theta = np.random.default_rng(0), 0.7, 0.3
+    X, y = rng.normal(size=(8, 3)), rng.normal(size=8)
+
+    def surprise(w):
+        return -norm.logpdf(y, X @ w, sigma).sum() - norm.logpdf(w, 0, theta).sum()
+
+    peak = minimize(surprise, np.zeros(3)).x
+    assert peak == pytest.approx(ridge(X, y, sigma**2 / theta**2 / 8), abs=1e-5)
+
+
+def test_the_priors_demo_opens_on_the_worked_example(lecture):
+    assert lecture.says(r"with $\alpha = 4$, and it gives $w = 0.4$")
+    assert bold_numbers(lecture.demo("prior-demo"))[:2] == [0.4, 4]
+    assert lecture.says("the error is 2.6 times as large")
+    assert bold_numbers(lecture.demo("prior-demo").set(theta=0.25, n=16))[2] == 2.6
+
+
+@pytest.mark.parametrize(("theta", "n"), [(0.25, 16), (1, 1), (3, 4)])
+def test_the_priors_demo_agrees_with_bayes_rule_and_a_simulation(lecture, theta, n):
+    live = lecture.demo("prior-demo").set(theta=theta, n=n)
+    prior, likelihood, posterior = (
+        labelled_line(live, name)[1] for name in ("prior", "likelihood", "posterior")
+    )
+    product = prior * likelihood
+    assert posterior / posterior.max() == pytest.approx(product / product.max())
+    thetas, errors = labelled_line(live, "ridge's error")
+    assert thetas[errors.argmin()] == pytest.approx(1) and errors[thetas >= 1].max() < 1
+
+    rng = np.random.default_rng(0)
+    true = rng.normal(size=40_000)
+    means = true + rng.normal(0, 2, (n, len(true))).mean(axis=0)
+    (share,) = ridge(np.ones((n, 1)), np.ones(n), 4 / theta**2 / n)
+    ratio = np.mean((share * means - true) ** 2) / np.mean((means - true) ** 2)
+    assert bold_numbers(live)[::2] == pytest.approx([2 * share, ratio], rel=0.03, abs=0.005)
+
+
+def test_the_table_of_proximal_steps_is_what_the_loop_does(lecture):
+    w = np.array([0, 0.5])
+    for printed in lecture.cell("proximal-loop").text.splitlines()[:2]:
+        g = 2 * (w - [2, 0.25])
+        row = [w, g, w - g / 4, w := soft_threshold(w - g / 4, 0.25)]
+        cells = " | ".join(rf"$({a:g},\ {b:g})$" for a, b in row)
+        assert lecture.says(cells.replace("-0.25", "{-0.25}"))
+        assert printed.endswith(str(w))
+    assert lecture.says("The weights approach $(1.5, 0)$")
+    assert lecture.cell("proximal-loop")["w"] == pytest.approx([1.5, 0], abs=0.05)
+
+
+@pytest.mark.parametrize(("times_safe", "falls"), [(1, True), (3, False)])
+def test_a_safe_proximal_step_never_raises_the_objective(lecture, times_safe, falls):
+    Z, target, path = lecture["Z"], lecture["target"], [np.zeros(10)]
+    step = times_safe * len(Z) / (2 * np.linalg.norm(Z, 2) ** 2)
+    for _ in range(20):
+        g = -2 * Z.T @ (target - Z @ path[-1]) / len(Z)
+        path.append(soft_threshold(path[-1] - step * g, step * 0.15))
+    values = Problem(Z, target, squared_loss, L1(0.15)).values(path)
+    assert (np.diff(values).max() <= 0) == falls
 
 
 def test_units_matter(lecture):
@@ -132,7 +226,7 @@ def test_the_paths(lecture):
 
 def test_the_elastic_net_shares_between_twins(lecture):
     run = lecture.cell("twins-solution")
-    assert lecture.says("gives the twins almost equal weights, near 0.4, every time")
+    assert lecture.says("gives them almost equal weights, near 0.4, in all eight samples")
     assert run["net"][:, 0] == pytest.approx(run["net"][:, 1], rel=0.05)
     assert round(run["net"].mean(), 1) == 0.4
     dropped = run["lasso"] == 0

@@ -1,4 +1,4 @@
-"""The weights of the diabetes model along the path from no penalty to a crushing one."""
+"""The weights of the diabetes model along the path from no penalty to one that leaves nothing."""
 
 from functools import lru_cache
 
@@ -28,7 +28,6 @@ def coefficient_paths() -> LiveFigure:
         "one after another, and under ridge they shrink together. Right: the weights at the chosen "
         "strength.",
         columns=2,
-        size=(11, 3.8),
         sharey=True,
     )
     left, right = live.axes
@@ -37,7 +36,7 @@ def coefficient_paths() -> LiveFigure:
     left.minorticks_off()
     right.axhline(0, color=GUIDE.colour, linewidth=0.8)
     right.set(xlim=(-0.6, 9.6), xlabel="feature")
-    right.set_xticks(places, names)
+    right.set_xticks(places, names, rotation=90)
 
     paths = [
         live.line(left, **role.line, linewidth=1.8, label=name)
@@ -48,7 +47,7 @@ def coefficient_paths() -> LiveFigure:
     weights = live.area(right, **FIT.area)
     dropped = live.line(right, color="black", linestyle="none", marker="x", label="exactly 0")
     live.handle(cursor, x="lam", point=0)
-    live.legend(columns=8)
+    live.legend(columns=4)
 
     @lru_cache
     def path(mix: float) -> NDArray[np.float64]:

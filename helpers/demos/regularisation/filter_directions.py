@@ -46,9 +46,8 @@ def filter_directions() -> LiveFigure:
         shares.set_xy(bars(POWERS, s * filtered))
         return (
             f"With α = nλ = {alpha:.2g}, the shares add up to **{s @ filtered:.1f}** of 15 "
-            f"directions. The gain peaks at **{1 / (2 * np.sqrt(alpha)):.2g}**. Of the 15 "
-            f"directions none gains more than {filtered.max():.2g}, against {1 / s[-1]:.2g} for "
-            "least squares."
+            f"directions.\nThe gain peaks at **{1 / (2 * np.sqrt(alpha)):.2g}**. Least squares "
+            f"has gains of up to {1 / s[-1]:.2g}."
         )
 
     return live.start(update, lam=strength_slider())

@@ -1,4 +1,4 @@
-"""Where the contours of a quadratic loss first touch the ball ‖w‖ₚ ≤ C."""
+"""Where the contours of a quadratic loss first touch the ball ‖w‖ₚ ≤ c."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,7 +8,7 @@ from helpers.penalties import lp_norm
 
 Array = NDArray[np.float64]
 
-# The loss, less its least value, is (w - ŵ)ᵀ·GRAM·(w - ŵ): two features with correlation 0.4.
+# The loss above its minimum is (w - w*)ᵀ·GRAM·(w - w*): two features with correlation 0.4.
 GRAM = np.array([[1.0, 0.4], [0.4, 1.0]])
 DISTANCE = 2.0
 BUDGETS = np.linspace(0, 3, 61)
@@ -25,14 +25,14 @@ def unit_sphere(p: float) -> Array:
 
 
 def constrained_minima(centre: Array, p: float, budgets: Array) -> Array:
-    """The w of least loss with ‖w‖ₚ ≤ C, for each budget C. Shape (len(budgets), 2).
+    """The w of least loss with ‖w‖ₚ ≤ c, for each budget c. Shape (len(budgets), 2).
 
     Searching the whole boundary finds the global minimum even for p < 1, which is not convex.
     """
-    sphere, C = unit_sphere(p), budgets[:, None]
-    # The loss at C·u, without its constant term and divided by C.
-    losses = C * np.vecdot(sphere @ GRAM, sphere) - 2 * sphere @ GRAM @ centre
-    return np.where(lp_norm(centre, p) <= C, centre, C * sphere[losses.argmin(axis=1)])
+    sphere, c = unit_sphere(p), budgets[:, None]
+    # The loss at c·u, without its constant term and divided by c.
+    losses = c * np.vecdot(sphere @ GRAM, sphere) - 2 * sphere @ GRAM @ centre
+    return np.where(lp_norm(centre, p) <= c, centre, c * sphere[losses.argmin(axis=1)])
 
 
 def lp_ball() -> LiveFigure:
@@ -50,9 +50,9 @@ def lp_ball() -> LiveFigure:
     left.axvline(0, color=GUIDE.colour, linewidth=0.8)
     left.set(xlim=(-2.6, 4.2), ylim=(-1.6, 3.1), xlabel="weight w₁", ylabel="weight w₂")
     left.set(aspect="equal")
-    right.set(xlim=(0, 3.1), ylim=(-0.1, 2.35), xlabel="budget C", ylabel="weight")
+    right.set(xlim=(0, 3.1), ylim=(-0.1, 2.35), xlabel="budget c", ylabel="weight")
 
-    ball = live.area(left, **SERIES[2].area | {"linestyle": "-"}, label="‖w‖ₚ ≤ C")
+    ball = live.area(left, **SERIES[2].area | {"linestyle": "-"}, label="‖w‖ₚ ≤ c")
     contours = live.line(left, color=GUIDE.colour, linewidth=0.8)
     touching = live.line(left, **FIT.line, linewidth=1.6)
     free = live.line(left, **TRUTH.points, markersize=11, label="least squares")
@@ -90,11 +90,11 @@ def lp_ball() -> LiveFigure:
             remark = "The contour touches a corner, so **one weight is exactly 0**."
         # On a smooth ball a weight is never 0, though the search may be too coarse to show it.
         w1, w2 = ("almost 0" if v < 0.005 and (p > 1 or v > 0) else f"{v:.2f}" for v in w)
-        return f"The best weights are **({w1}, {w2})**. {remark}"
+        return f"The best weights are **({w1}, {w2})**.\n{remark}"
 
     return live.start(
         update,
         p=Slider("exponent p", 0.5, 6, value=1, step=0.1, recorded=(0.5, 0.7, 1.2, 1.5, 2, 3, 6)),
-        budget=Slider("budget C", 0.2, 3, value=1, step=0.05),
+        budget=Slider("budget c", 0.2, 3, value=1, step=0.05),
         angle=Slider("direction of the star (°)", 5, 85, value=20, step=1),
     )

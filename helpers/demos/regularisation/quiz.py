@@ -15,8 +15,8 @@ def quiz() -> Quiz:
                 ),
                 right(
                     "It never falls",
-                    "A stronger penalty buys smaller weights at the price of a worse fit to the "
-                    "training points.",
+                    "A stronger penalty gives smaller weights, which fit the training points "
+                    "less well.",
                 ),
                 wrong(
                     "It falls, since there is less overfitting",
@@ -63,11 +63,19 @@ def quiz() -> Quiz:
             ],
         ),
         Question(
+            "The noise has σ = 3, and the prior has θ = 0.5. Which α does that give?",
+            [
+                wrong("6", "That is σ/θ. The exponents of both Gaussians hold variances."),
+                right("36", "α = σ²/θ² = 9/0.25. Much noise and small weights call for a large α."),
+                wrong("1/36", "That is θ²/σ². More noise needs a stronger penalty, not a weaker."),
+            ],
+        ),
+        Question(
             "Soft thresholding with t = 1 is applied to (3, −0.5, −2). What comes out?",
             [
                 wrong(
                     "(3, 0, −2)",
-                    "That is hard thresholding. The soft kind also moves the survivors towards 0.",
+                    "That is hard thresholding. The soft kind also moves 3 and −2 towards 0.",
                 ),
                 wrong("(2, 0.5, −1)", "The middle entry stops at 0 and does not cross it."),
                 wrong("(2, 0, −3)", "A negative entry moves up towards 0, not down."),
@@ -85,7 +93,7 @@ def quiz() -> Quiz:
                 right("Only p = 1", "Zeros need a corner, so p ≤ 1, and convexity needs p ≥ 1."),
                 wrong(
                     "Every p up to 1",
-                    "Below 1 the ball caves in between its corners, and local minima appear.",
+                    "Below 1 the sides of the ball curve inwards, and local minima can appear.",
                 ),
             ],
         ),
@@ -94,16 +102,15 @@ def quiz() -> Quiz:
             [
                 wrong(
                     "The feature is unrelated to the target",
-                    "It may be strongly related, with a correlated feature standing in for it.",
+                    "It may be strongly related, while a correlated feature takes its place.",
                 ),
                 wrong(
                     "It would be dropped in another sample too",
                     "Among correlated features, the choice can change from sample to sample.",
                 ),
                 right(
-                    "Given the others, it does not repay its penalty at this λ",
-                    "Its pull on the residuals is no stronger than λ, and that is all that a zero"
-                    " says.",
+                    "Given the others, it would lower the loss by less than its penalty",
+                    "The pull of the data on it is at most λ, and a zero says no more than that.",
                 ),
             ],
         ),

@@ -33,7 +33,7 @@ def tame_the_polynomial() -> LiveFigure:
         "swings wildly. Middle: the sizes of its weights. Right: training error rises with the "
         "penalty, while test error is least at a moderate one.",
         columns=3,
-        size=(11, 3.6),
+        size=(10, 3.8),
     )
     left, middle, right = live.axes
     draw_cosine(left)
@@ -64,8 +64,8 @@ def tame_the_polynomial() -> LiveFigure:
         marks.set_data([LAMS[row]] * 2, [training[row], test[row]])
         return (
             f"Training error **{number(training[row])}**, test error **{number(test[row])}**, "
-            f"largest weight **{number(sizes.max())}**. "
-            f"The best λ is {LAMS[test.argmin()]:.1g}."
+            f"largest weight **{number(sizes.max())}**.\n"
+            f"The test error is least at λ = {LAMS[test.argmin()]:.1g}."
         )
 
     return live.start(update, lam=strength_slider())
