@@ -13,6 +13,7 @@ from helpers._arguments import Array
 from helpers.data.tables.errors import TableError
 
 _LONGEST_LAG = 60
+_LONGEST_DATE = 80  # Characters. Guessing a format takes seconds on a very long cell.
 
 
 def follow_their_neighbours(y: Array) -> bool:
@@ -43,12 +44,12 @@ def order_of(column: pd.Series) -> NDArray[np.intp]:
 
 def refuse_hidden_order(table: pd.DataFrame, identifiers: list[str], y: Array) -> None:
     """Dates and identifiers are no features, so no later step could see what they show."""
-    rng, doubtful = np.random.default_rng(0), []
+    rng, doubtful, identifying = np.random.default_rng(0), [], set(identifiers)
     for name, column in table.items():
         if keys := _ranks_in_time(column):
             if any(key[0] < key[-1] and (np.diff(key) >= 0).all() for key in keys):
                 return  # first_look sees this order for itself.
-        elif name in identifiers and column.dropna().duplicated().any():
+        elif name in identifying and column.dropna().duplicated().any():
             keys = [pd.factorize(column)[0]]
         # Ties are shuffled, or a table that is merely sorted by its target would count.
         orders = (np.lexsort((rng.random(len(y)), k)) for k in keys if (np.diff(k) < 0).any())
@@ -56,9 +57,9 @@ def refuse_hidden_order(table: pd.DataFrame, identifiers: list[str], y: Array) -
     if doubtful:
         raise TableError(
             f"Rows that are close in {doubtful[0]!r} have similar targets, so they are not "
-            "independent, and shuffled folds would flatter every model. Pass order_by="
-            f"{doubtful[0]!r} here and in_time_order=True to first_look, or order_by=False to "
-            "keep the rows as they are."
+            "independent, and shuffled folds could make a model look better than it is. Pass "
+            f"order_by={doubtful[0]!r} here and in_time_order=True to first_look, or "
+            "order_by=False to keep the rows as they are."
         )
 
 
@@ -66,9 +67,11 @@ def _ranks_in_time(column: pd.Series) -> list[Array]:
     """None if these are not dates, and two if the order of such as 01/02/2024 is in doubt."""
     if is_numeric_dtype(column) or (known := column.dropna().astype(str)).empty:
         return []
+    # One cell is not enough: "May" could be a month's full name or its short one.
+    cells = known.iloc[[0, len(known) // 2, -1]].tolist()
+    if not all(len(cell) <= _LONGEST_DATE and re.search(r"\d{4}", cell) for cell in cells):
+        return []
     with warnings.catch_warnings(action="ignore", category=UserWarning):
-        # One cell is not enough: "May" could be a month's full name or its short one.
-        cells = known.iloc[[0, len(known) // 2, -1]]
         forms = {guess_datetime_format(c, dayfirst=first) for c in cells for first in (False, True)}
     readings = {}
     for form in (form for form in forms if form and "%Y" in form and not re.match("%Y.?%d", form)):

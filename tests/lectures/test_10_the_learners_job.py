@@ -1,24 +1,27 @@
 """The numbers and claims of lecture 10, on simulated and on published data."""
 
 import re
+import tracemalloc
 
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 from sklearn.linear_model import Ridge
 from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from helpers.data import HIGGS_FEATURES, HIGGS_UNDEFINED, read_table
+from helpers.data import HIGGS_FEATURES, HIGGS_UNDEFINED, dependence, read_table
 from helpers.demos.learners_job import first_look, write_example_table
+from helpers.demos.learners_job.first_look import most_rows
 from helpers.demos.learners_job.playground import FOLDS, LOSSES, data_sets
 from helpers.features import Scaler, polynomial_features
-from helpers.losses import hinge_loss
+from helpers.losses import hinge_loss, logistic_loss
 from helpers.metrics import classify, error_rate, roc_auc
-from helpers.penalties import L1
+from helpers.penalties import L1, L2, NO_PENALTY
 from helpers.problem import Problem
-from helpers.solvers import solve
+from helpers.solvers import gradient_descent, solve
 from helpers.validation import cross_validate, kfold, stratified_kfold
 from tests.lectures.captions import bold_numbers
 
@@ -35,7 +38,7 @@ def test_the_split_and_the_undefined_values(lecture):
 
 
 def test_the_weight_column_would_leak(lecture):
-    assert lecture.says("it would give a superb score") and "Weight" not in HIGGS_FEATURES
+    assert lecture.says("it would give an almost perfect score") and "Weight" not in HIGGS_FEATURES
     assert roc_auc(lecture["y"], -lecture["events"].table["Weight"][:6000]) > 0.99
 
 
@@ -79,8 +82,55 @@ def test_the_loss_matters_less_than_the_fold(lecture):
     assert np.ptp(by_loss.mean(axis=1)) < 0.01 < np.ptp(by_loss, axis=1).min()
 
 
+def test_the_made_up_comparison(lecture):
+    first, second = np.array([[0.81, 0.93, 0.87], [0.80, 0.90, 0.85]])
+    for scores in (first, second, first - second):
+        cells = [f"{score:.2f}" for score in [*scores, scores.mean()]]
+        assert lecture.says(" | ".join([*cells, f"{stats.sem(scores):.3f}"]))
+
+
+def test_differences_show_a_lead_that_the_separate_errors_hide(lecture):
+    small, large = (np.asarray(differences) for differences in lecture["leads"].values())
+    assert lecture.says("ahead on all five folds") and (small > 0).all()
+    assert small.mean() < lecture["by_loss"].sem(axis=1).min()
+    assert lecture.says("Both leads exceed three standard errors. But the first is below 0.002")
+    assert all(lead.mean() > 3 * stats.sem(lead) for lead in (small, large))
+    assert small.mean() < 0.002
+    assert lecture.says("over ten times as large") and large.mean() > 10 * small.mean()
+    assert f"{large.mean():.4f} ± {stats.sem(large):.4f}" in lecture.cell("paired-code").text
+
+
+def test_the_standard_error_of_five_folds_is_a_rough_guide(lecture):
+    assert lecture.says(f"two standard errors from 0 in {2 * stats.t.sf(2, df=4):.0%} of trials")
+    assert lecture.says("The standard error can be too small or too large")
+    # Two equally good models, each a line through the origin on a useless feature of its own.
+    rng = np.random.default_rng(0)
+    x, y = rng.normal(size=(2, 4000, 5, 10)), rng.normal(size=(4000, 5, 10))
+    xy, xx = (x * y).sum(axis=-1, keepdims=True), (x * x).sum(axis=-1, keepdims=True)
+    slopes = (xy.sum(axis=2, keepdims=True) - xy) / (xx.sum(axis=2, keepdims=True) - xx)
+
+    def true_over_estimated_variance(share_kept):
+        differences = np.subtract(*np.mean((y - share_kept * slopes * x) ** 2, axis=-1))
+        return differences.mean(axis=1).var() / np.mean(stats.sem(differences, axis=1) ** 2)
+
+    assert true_over_estimated_variance(1) < 0.9  # Least squares.
+    assert true_over_estimated_variance(0.2) > 1.3  # Ridge regression.
+
+
+@pytest.mark.parametrize(("penalty", "same"), [(L2(0.1), True), (NO_PENALTY, False)])
+def test_the_start_matters_unless_the_minimum_is_unique(penalty, same):
+    rng = np.random.default_rng(0)
+    x, y = rng.normal(size=(40, 1)), rng.choice([-1, 1], 40)
+    problem = Problem(np.hstack([x, x]), y, logistic_loss, penalty)
+    one, other = (
+        gradient_descent(problem, start, step=1, n_steps=300).w for start in ([0, 0], [1, -1])
+    )
+    assert problem.value(one) == pytest.approx(problem.value(other))
+    assert np.allclose(one, other, atol=1e-4) == same
+
+
 def test_scikit_learn_gives_the_same_models(lecture):
-    ours = lecture["by_loss"].loc["logistic regression"].to_numpy()
+    ours = lecture["by_loss"].loc["logistic"].to_numpy()
     assert lecture.says("The folds agree") and lecture["their_folds"] == pytest.approx(
         ours, abs=1e-4
     )
@@ -93,6 +143,9 @@ def test_scikit_learn_gives_the_same_models(lecture):
 
 def test_the_test_score_confirms_cross_validation(lecture):
     assert lecture.says("The two are within 0.02")
+    assert lecture.says("eleven candidates")  # One of the three losses was among the nine.
+    assert len(lecture["aucs"]) + len(lecture["by_loss"]) - 1 == 11
+    assert lecture["by_loss"].mean(axis=1).max() < lecture["by_features"].max(axis=None)
     assert lecture["test_auc"] == pytest.approx(lecture["by_features"].max(axis=None), abs=0.02)
 
 
@@ -195,9 +248,32 @@ def test_a_table_too_small_to_cross_validate_is_explained(y, message):
         first_look(np.arange(len(y))[:, None], y)
 
 
-def test_a_table_too_wide_to_fit_quickly_is_refused():
-    with pytest.raises(ValueError, match="2,001 features, and the limit is 2,000"):
-        first_look(np.zeros((10, 2001)), [1, -1] * 5)
+@pytest.mark.parametrize(
+    ("n", "d"), [(10**6, 1), (10**6, 10), (200_000, 50), (4000, 500), (707, 2000), (50, 200_000)]
+)
+def test_one_row_past_any_limit_is_refused(n, d):
+    assert most_rows(d) == n
+    with pytest.raises(ValueError, match=f"takes at most {n:,} rows"):
+        first_look(np.broadcast_to(0.0, (n + 1, d)), np.arange(n + 1))
+
+
+@pytest.mark.parametrize("shape", [(20, 5000), (5000, 10), (100, 100)])
+@pytest.mark.parametrize("target", [np.sign, np.exp])
+def test_memory_is_a_few_copies_of_the_table_whatever_its_shape(shape, target):
+    X = np.random.default_rng(0).normal(size=shape)
+    tracemalloc.start()
+    first_look(X, target(X[:, 0]), in_time_order=False)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 12 * X.nbytes
+
+
+def test_long_text_is_not_searched_for_a_date(monkeypatch):
+    asked = []
+    monkeypatch.setattr(dependence, "guess_datetime_format", lambda cell, **_: asked.append(cell))
+    table = pd.DataFrame({"essay": ["2024 " * 1000] * 3, "day": ["2024-01-02"] * 3})
+    dependence.refuse_hidden_order(table, [], np.arange(3.0))
+    assert set(asked) == {"2024-01-02"}
 
 
 def test_the_example_overwrites_nothing(tmp_path):
@@ -243,5 +319,3 @@ def test_a_wide_table_scores_as_its_full_fit_does():
     folds = list(kfold(30, 5, np.random.default_rng(0)))
     expected = -cross_val_score(model, X, y, cv=folds, scoring="neg_root_mean_squared_error")
     assert first_look(X, y)["mean RMSE"].iloc[2] == pytest.approx(expected.mean())
-    with pytest.raises(ValueError, match="too many for a first look"):
-        first_look(np.zeros((1600, 2000)), np.arange(1600))

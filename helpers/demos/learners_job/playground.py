@@ -83,7 +83,7 @@ def playground() -> LiveFigure:
         "their monomial. Right: the training and validation error of each fold. A cubic boundary "
         "follows the gap between two interlocking moons.",
         columns=3,
-        size=(11, 3.7),
+        size=(10, 3.4),
         width_ratios=[1.15, 1.3, 0.9],
     )
     plane, sizes, errors = live.axes

@@ -28,7 +28,7 @@ def quiz() -> Quiz:
                     "More steps of the solver",
                     "The solver has done its job. The trouble is the problem that it was given.",
                 ),
-                right("A larger λ", "The gap shows overfitting, which a penalty holds back."),
+                right("A larger λ", "The gap shows overfitting, which a penalty reduces."),
             ],
         ),
         Question(
@@ -37,6 +37,23 @@ def quiz() -> Quiz:
                 right("The loss", "One uses the hinge loss and the other the logistic loss."),
                 wrong("The hypothesis", "Both score an example by the linear function ⟨w, x⟩."),
                 wrong("The penalty", "As we have defined them, both add λ‖w‖² to the mean loss."),
+            ],
+        ),
+        Question(
+            "Two models share five folds. Which standard error tells whether one is ahead?",
+            [
+                wrong(
+                    "The larger of the two models' own",
+                    "That includes the luck of each fold, much of which both models share.",
+                ),
+                wrong(
+                    "The sum of the two models' own",
+                    "That counts the shared luck twice, where subtracting would remove it.",
+                ),
+                right(
+                    "That of the five differences",
+                    "A fold that is hard for both models hardly changes their difference.",
+                ),
             ],
         ),
         Question(
@@ -62,7 +79,7 @@ def quiz() -> Quiz:
                 ),
                 wrong(
                     "The reported score is likely to be too bad.",
-                    "You kept the changes that happened to suit these rows, which flatters them.",
+                    "You kept the changes that happened to suit these rows, so the score rose.",
                 ),
             ],
         ),
@@ -70,8 +87,8 @@ def quiz() -> Quiz:
             "Your first model on your own table has a cross-validated AUC of 1.000. What next?",
             [
                 right(
-                    "Look for a column that gives the answer away.",
-                    "A column filled in after the outcome was known is the commonest cause.",
+                    "Look for a column that reveals the label.",
+                    "A column filled in after the outcome was known is a common cause.",
                 ),
                 wrong(
                     "Use it, since cross-validation rules out mistakes.",
