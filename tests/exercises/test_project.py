@@ -214,12 +214,12 @@ def test_the_worked_example(practice):
     exec(code, namespace := {"np": np})
     kept = Selection.of(namespace["train_selector"](*practice)(practice.X) == 1, practice)
     assert round(kept.b, -3) == 59_000
-    assert says("project", f"$s = {kept.s:.0f}$", "59{,}000", f"AMS of {kept.ams:.2f}")
+    assert says("project", f"$N_s = {kept.s:.0f}$", "59{,}000", f"AMS of {kept.ams:.2f}")
 
 
 def test_the_model_answer_on_luck(story):
     small, _, large = re.findall(
-        r"mean AMS (\S+), spread (\S+), highest (\S+); (\S+) background", story[1]
+        r"mean AMS (\S+), standard deviation (\S+), highest (\S+); (\S+) background", story[1]
     )
     (_, spread, highest, rows), (mean, least_spread, _, _) = map(float, small), map(float, large)
     assert says(
@@ -229,6 +229,12 @@ def test_the_model_answer_on_luck(story):
         f"about {rows:.0f} background rows",
         f"is {highest:.1f} where the truth is about {mean:.1f}",
     )
+
+
+def test_the_solvers_mark_allows_for_a_direct_method():
+    assert grade(EXERCISE, answers.least_squares_with_bumps, hidden=False).points == 12
+    question, scheme = cell_source("project", "about_report").split("BEGIN MARK SCHEME")
+    assert all("direct method, such as least squares" in text for text in (question, scheme))
 
 
 def test_the_model_report(story, practice):

@@ -9,6 +9,7 @@ import pytest
 from numpy.testing import assert_allclose
 from sklearn.linear_model import ElasticNet
 
+from helpers.demos.assignments import ps6
 from helpers.demos.assignments.ps6 import find_the_lines, simulate_exposure
 from helpers.exercises.framework.assessment import make_cases
 from helpers.exercises.ps6 import FIT_ELASTIC_NET, FIT_LASSO
@@ -24,10 +25,11 @@ def model():
 @pytest.fixture(scope="module")
 def story(model):
     namespace = dict(model)
-    for cell_id in ("lamp", "ridge_path", "directions", "lasso_path"):
-        exec(cell_source("ps6", cell_id), namespace)
-        namespace["show"] = lambda figure, description: plt.close(figure)
-    return namespace
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(ps6, "show", lambda figure, description: plt.close(figure))
+        for cell_id in ("lamp", "ridge_path", "directions", "lasso_path"):
+            exec(cell_source("ps6", cell_id), namespace)
+        yield namespace
 
 
 def says(cell_id, phrase):
@@ -91,6 +93,12 @@ def test_what_the_blur_hides(story):
     assert says("what_the_blur_hides", f"6 × {gain:.3f}, or about {6 * gain:.2f}")
     left, peak, right = story["w_ridge"][3:6]
     assert 0 < min(left, right) < peak < 5
+
+
+def test_no_threshold_keeps_just_the_real_lines(story):
+    assert says("about_lasso", "No threshold keeps just the real lines")
+    sizes, present = np.abs(story["w_plain"]), story["present"]
+    assert sizes[~present].max() > max(3, sizes[present].min())
 
 
 def test_which_lines_are_real(model):

@@ -1,18 +1,55 @@
-"""Which events the student's selector keeps, one feature at a time."""
+"""The project's figures, and which events the student's selector keeps along each feature."""
 
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from matplotlib import pyplot
 
 from helpers import metrics
 from helpers.data import HIGGS_FEATURES, HIGGS_UNDEFINED, higgs_arrays, simulate_higgs
-from helpers.demos import BACKGROUND, SIGNAL, Choice, LiveFigure, histogram
+from helpers.demos import BACKGROUND, FIT, GUIDE, SIGNAL, Choice, LiveFigure, histogram, show
 
-__all__ = ["what_is_kept"]
+__all__ = ["draw_estimates", "draw_features", "what_is_kept"]
 
 EVENTS = 100_000
 BINS = 30
+
+
+def draw_features(X: np.ndarray, y: np.ndarray, weights: np.ndarray) -> None:
+    """Each feature's histogram for signal and for background, by event weight."""
+    classes = {"signal": (y > 0, SIGNAL), "background": (y < 0, BACKGROUND)}
+    figure, axes = pyplot.subplots(4, 3, figsize=(10, 10))
+    for ax, feature, column in zip(axes.flat, HIGGS_FEATURES, X.T, strict=True):
+        bins, undefined = _edges(column), []
+        for name, (rows, role) in classes.items():
+            shares = weights[rows] / weights[rows].sum()
+            ax.stairs(
+                np.histogram(column[rows], bins, weights=shares)[0],
+                bins,
+                fill=True,
+                linewidth=1,
+                label=name,
+                **role.area,
+            )
+            undefined.append(shares[column[rows] == HIGGS_UNDEFINED].sum())
+        ax.set(xlabel=feature.replace("transverse_", "transverse_\n"))
+        if any(undefined):
+            ax.set_title("undefined: {:.0%} of signal,\n{:.0%} of background".format(*undefined))
+    figure.supylabel("share of the class's simulated events", size="medium")
+    figure.legend(*ax.get_legend_handles_labels(), loc="outside upper center", ncols=2)
+    show(figure, "Twelve pairs of histograms. The signal's mass peaks inside the background's.")
+
+
+def draw_estimates(by_size: dict[int, list[float]]) -> None:
+    """A row of AMS estimates for each size of sample, with the mean of the largest marked."""
+    figure, ax = pyplot.subplots()
+    for row, estimates in enumerate(by_size.values()):
+        ax.plot(estimates, row + np.linspace(-0.2, 0.2, len(estimates)), **FIT.points, markersize=4)
+    ax.axvline(float(np.mean(by_size[max(by_size)])), **GUIDE.line)
+    ax.set_yticks(range(len(by_size)), [f"{size:,}" for size in by_size])
+    ax.set(xlabel="AMS of your selector", ylabel="simulated rows")
+    show(figure, "Rows of AMS estimates. The larger the sample, the less they scatter.")
 
 
 def what_is_kept(selector: Callable[..., Any]) -> LiveFigure:
@@ -51,7 +88,7 @@ def what_is_kept(selector: Callable[..., Any]) -> LiveFigure:
             shape.set_xy(histogram(bins, total / total.max()))
             with np.errstate(invalid="ignore"):  # An empty bin leaves a gap.
                 share.set_data((bins[:-1] + bins[1:]) / 2, selected / total)
-        caption = f"Your selector keeps s = {s:,.0f} and b = {b:,.0f}: "
+        caption = f"Your selector keeps {s:,.0f} signal and {b:,.0f} background events: "
         caption += f"**AMS {metrics.ams(s, b):.2f}**."
         undefined = column == HIGGS_UNDEFINED
         if undefined.any():

@@ -1,4 +1,4 @@
-"""A simulated spectrometer, whose blur the student's own ridge and lasso undo."""
+"""A simulated spectrometer, whose blur the student's own fits undo, and its figures."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -6,22 +6,36 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
+from matplotlib import pyplot
+from matplotlib.axes import Axes
 from numpy import ndarray
 
 from helpers.demos import (
     DATA,
     FIT,
     GUIDE,
+    TRAINING,
     TRUTH,
+    VALIDATION,
     Choice,
     Integer,
     LiveFigure,
     LogSlider,
     bars,
+    show,
 )
 from helpers.features import Scaler
 
-__all__ = ["Exposure", "find_the_lines", "simulate_exposure"]
+__all__ = [
+    "Exposure",
+    "draw_directions",
+    "draw_fit",
+    "draw_repeats",
+    "draw_thresholded",
+    "draw_validation",
+    "find_the_lines",
+    "simulate_exposure",
+]
 
 TRUE_LINES = {508: 6.0, 522: 3.0, 538: 3.0, 540: 3.0, 542: 3.0, 552: 1.5}  # nm: strength
 BLUR = 1.7  # nm. It keeps cond(XᵀX) under the 1,000 that the exercises promise.
@@ -52,6 +66,75 @@ def simulate_exposure(seed: int) -> Exposure:
     truth = np.array([TRUE_LINES.get(int(candidate), 0.0) for candidate in candidates])
     noise = np.random.default_rng([STREAM, seed]).normal(0, NOISE, len(wavelengths))
     return Exposure(wavelengths, candidates, X, X @ truth + BACKGROUND_LEVEL + noise, truth)
+
+
+def _draw_strengths(ax: Axes, lamp: Exposure, w: ndarray, title: str) -> None:
+    present = lamp.truth != 0
+    ax.bar(lamp.candidates, w, width=1.5, **FIT.area, label="fitted")
+    stars = lamp.candidates[present], lamp.truth[present]
+    ax.plot(*stars, **TRUTH.points, markersize=10, label="true lines")
+    ax.set(xlabel="candidate line (nm)", ylabel="strength")
+    ax.set(title=f"{title}\ndistance from the truth: {np.linalg.norm(w - lamp.truth):.1f}")
+
+
+def draw_fit(lamp: Exposure, w: ndarray, b: float) -> None:
+    """The readings and the least-squares curve, beside its weights."""
+    figure, (left, right) = pyplot.subplots(1, 2, figsize=(10, 3.8))
+    left.plot(lamp.wavelengths, lamp.y, **DATA.points, markersize=3)
+    left.plot(lamp.wavelengths, lamp.X @ w + b, **FIT.line)
+    left.set(xlabel="wavelength (nm)", ylabel="reading (counts)", title="a simulated exposure")
+    _draw_strengths(right, lamp, w, "least squares")
+    figure.legend(loc="outside right center")
+    show(figure, "The fitted curve follows the readings, but many fitted strengths are negative.")
+
+
+def draw_validation(
+    lamp: Exposure, lams: ndarray, training: ndarray, validation: ndarray, w: ndarray, name: str
+) -> None:
+    """Both errors against λ, beside the weights w at the least validation error."""
+    best = np.argmin(validation)
+    figure, (left, right) = pyplot.subplots(1, 2, figsize=(10, 3.8))
+    left.semilogx(lams, training, **TRAINING.line, label="first exposure")
+    left.plot(lams, validation, **VALIDATION.line, label="second exposure")
+    left.plot(lams[best], validation[best], **FIT.points)
+    left.set(xlabel="penalty strength λ", ylabel="RMSE (counts)", title="simulated readings")
+    left.legend()
+    _draw_strengths(right, lamp, w, f"{name}, λ = {lams[best]:.2g}")
+    show(figure, f"The validation error of {name} has a minimum, where the weights are smaller.")
+
+
+def draw_directions(lamp: Exposure, s: ndarray, gains: ndarray, Vt: ndarray) -> None:
+    """The gain at each singular value, and the strongest and the weakest direction."""
+    figure, (first, *others) = pyplot.subplots(1, 3, figsize=(10, 3.4))
+    first.plot(s, 1 / s, **GUIDE.joined, label="least squares")
+    first.plot(s, gains, **FIT.joined, markersize=4, label="ridge, λ = 0.1")
+    first.set(xlabel="singular value s", ylabel="gain")
+    first.legend()
+    for ax, j in zip(others, (0, -1), strict=True):
+        ax.bar(lamp.candidates, Vt[j], width=1.5, color=DATA.colour)
+        ax.set(xlabel="candidate line (nm)", ylabel="entry of vⱼ", ylim=(-0.33, 0.33))
+        ax.set(title=f"direction, s = {s[j]:.3g}")
+    show(figure, "Ridge cuts the gain at small s. The strongest direction is smooth.")
+
+
+def draw_thresholded(lamp: Exposure, by_threshold: dict[float, ndarray]) -> None:
+    """The least-squares weights after each threshold."""
+    figure, axes = pyplot.subplots(1, len(by_threshold), sharey=True, figsize=(10, 3.4))
+    for ax, (t, w) in zip(axes, by_threshold.items(), strict=True):
+        _draw_strengths(ax, lamp, w, f"thresholded at {t:g} (simulated)")
+    show(figure, "Both thresholds keep false lines, and the higher one loses real lines too.")
+
+
+def draw_repeats(lamp: Exposure, by_lam2: dict[float, ndarray]) -> None:
+    """The weights near the triplet. Each λ₂ has an array with one exposure's weights a row."""
+    near = (lamp.candidates >= 534) & (lamp.candidates <= 546)
+    figure, axes = pyplot.subplots(1, len(by_lam2), sharey=True, figsize=(10, 3.4))
+    for ax, (lam2, W) in zip(axes, by_lam2.items(), strict=True):
+        ax.plot(lamp.candidates[near], W[:, near].T, color=GUIDE.colour, linewidth=0.7)
+        ax.plot(lamp.candidates[near], lamp.truth[near], **TRUTH.points, markersize=11)
+        ax.set(xlabel="candidate line (nm)", xticks=[534, 538, 542, 546], title=f"λ₂ = {lam2:g}")
+    axes[0].set(ylabel="simulated strength")
+    show(figure, "As the L2 penalty grows, the fits draw together, and become lower and wider.")
 
 
 def find_the_lines(fit_ridge: Callable[..., Any], fit_lasso: Callable[..., Any]) -> LiveFigure:

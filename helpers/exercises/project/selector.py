@@ -81,8 +81,9 @@ def _report(selection: Selection) -> Score:
     # A near miss must not be rounded up to the bar itself.
     shown = min(selection.ams, higher[0].least_ams - 0.01) if higher else selection.ams
     report = (
-        f"It selects {selection.share_of_rows:.1%} of the fresh events, with s = "
-        f"{selection.s:,.0f} and b = {selection.b:,.0f}. Its AMS is {shown:.2f}: {tier.name}."
+        f"It selects {selection.share_of_rows:.1%} of the fresh events, which stand for "
+        f"{selection.s:,.0f} signal and {selection.b:,.0f} background events. "
+        f"Its AMS is {shown:.2f}: {tier.name}."
     )
     report += f" The next tier starts at {higher[0].least_ams}." if higher else ""
     return Score("AMS", round(shown, 2), report)
@@ -214,8 +215,8 @@ def _(X: ndarray, y: ndarray, weights: ndarray) -> Selector:
 @_mistake(
     "selects-too-few",
     "returns a selector that keeps hardly any events. Either the threshold was never tuned (by "
-    "weight, signal is so rare that its probability hardly ever reaches ½), or it was tuned on a "
-    "few lucky events, or the scores are `nan` or on another scale than in training.",
+    "event weight, signal is so rare that its probability hardly ever reaches ½), or it was tuned "
+    "on a few lucky events, or the scores are `nan` or on another scale than in training.",
     SIGNIFICANCE,
 )
 def _(X: ndarray, y: ndarray, weights: ndarray) -> Selector:

@@ -158,14 +158,14 @@ def _keeps_or_drops(trial: Trial) -> bool:
 @SOFT_THRESHOLD.mistake(
     "hard-threshold",
     "zeroes the small values but leaves the others as they were, which is the hard threshold. "
-    "The survivors also move towards 0 by t.",
+    "Those also move towards 0 by t.",
     recognise=_keeps_or_drops,
 )
 def _(z: ndarray, t: float) -> ndarray:
     return np.where(np.abs(z) > t, z, 0)
 
 
-@SOFT_THRESHOLD.mistake("negatives-zeroed", "zeroes every negative value. Those below -t survive.")
+@SOFT_THRESHOLD.mistake("negatives-zeroed", "zeroes every negative value. Those below -t are kept.")
 def _(z: ndarray, t: float) -> ndarray:
     return np.maximum(z - t, 0)
 
@@ -186,7 +186,7 @@ def _(z: ndarray, t: float) -> ndarray:
 
 
 @SOFT_THRESHOLD.mistake(
-    "threshold-halved", "shrinks by t/2. The ½ in front of (u - z)² already cancels the 2."
+    "threshold-halved", "shrinks by t/2. The ½ in front of (w - z)² already cancels the 2."
 )
 def _(z: ndarray, t: float) -> ndarray:
     return np.sign(z) * np.maximum(np.abs(z) - t / 2, 0)

@@ -212,7 +212,7 @@ _declare(
     BOTH,
     "threshold-without-step",
     "solves the problem for a much larger L1 penalty. The usual cause is a threshold that is not "
-    "multiplied by the step size: a short step on the loss earns only a short one on the penalty.",
+    "multiplied by the step size: the loss and the penalty must take steps of the same size.",
     lambda net: _scaled(net, _curvature(net), 1).best,
     _solves_for_larger_lam,
 )
@@ -249,8 +249,8 @@ _declare(
 _declare(
     BOTH,
     "no-exact-zeros",
-    "leaves tiny weights where the minimum has exact zeros. That is the mark of subgradient "
-    "steps, which hop across 0 and never land on it. A soft threshold stops there.",
+    "leaves tiny weights where the minimum has exact zeros. That is typical of subgradient "
+    "steps, which jump across 0 and almost never land on it. A soft threshold stops there.",
     _by_subgradient,
     _hops_across_zero,
 )
