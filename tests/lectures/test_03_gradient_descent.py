@@ -6,11 +6,74 @@ import numpy as np
 import pytest
 
 from helpers.demos.gradient_descent import gaps, simulate_valley
+from helpers.demos.gradient_descent.figures import rotated_valley
 from helpers.demos.gradient_descent.starting_point import SURFACE, height
 from helpers.losses import absolute_loss, squared_loss
-from helpers.problem import Problem
-from helpers.solvers import fit_line, gradient_descent, least_squares, numerical_gradient
+from helpers.problem import Objective, Problem
+from helpers.solvers import fit_line, gradient_descent, least_squares, newton, numerical_gradient
 from tests.lectures.captions import bold_numbers, labelled_line
+from tests.lectures.tables import numbers_in
+
+
+def test_the_five_moves(lecture):
+    def f(w):
+        return w**2 @ [1, 2]
+
+    w, table = np.array([3, 2]), numbers_in(lecture, "five-moves")
+    moves, changes, estimates = table[:, :2], table[:, 2], table[:, 3]
+    assert np.hypot(*moves.T) == pytest.approx([0.1] * 5)
+    assert (f(w + moves) - f(w)).round(2) == pytest.approx(changes)
+    assert moves @ numerical_gradient(f, w) == pytest.approx(estimates, abs=1e-6)
+
+
+def test_descent_on_the_parabola(lecture):
+    parabola = Objective(lambda w: (w[0] - 4) ** 2, lambda w: 2 * (w - 4))
+    table = numbers_in(lecture, "step")
+    assert table.shape == (4, 9)
+    for step, *row in table:
+        path = gradient_descent(parabola, [0], step, 3, tol=0, keep_path=True).path[:, 0]
+        assert row == pytest.approx([*path, *(path - 4)])
+    assert lecture.cell("toy-descent-run")["w"] == gradient_descent(parabola, [0], 0.25, 4).w[0]
+
+
+def test_the_two_differences_of_a_cube(lecture):
+    expected = [(2.1**3 - 2**3) / 0.1, (2.1**3 - 1.9**3) / 0.2]
+    assert numbers_in(lecture, "numerical")[:, 0] == pytest.approx(expected)
+
+
+def test_rotating_the_valley_only_rotates_the_path(lecture):
+    assert lecture.says("the factors are still 0.91 and −0.8") and lecture.says("10.5 & -9.5")
+    _, straight = rotated_valley((1, 20), 0.09, degrees=0)
+    hessian, rotated = rotated_valley((1, 20), 0.09, degrees=45)
+    assert hessian == pytest.approx(np.array([[10.5, -9.5], [-9.5, 10.5]]))
+    assert straight[1:] == pytest.approx(straight[:-1] * [0.91, -0.8])
+    assert rotated @ np.array([[1, -1], [1, 1]]) / 2**0.5 == pytest.approx(straight)
+
+
+def test_the_steps_for_one_digit_follow_the_condition_number(lecture):
+    for kappa in (20, 200):
+        steps = np.ceil(np.log(0.1) / np.log(1 - 1 / kappa))
+        assert lecture.says(rf"{steps:.0f} steps if $\kappa = {kappa}$")
+    kappa = np.linalg.cond(lecture["scaled"].hessian(np.zeros(5)))
+    assert kappa == pytest.approx(np.linalg.cond(lecture["scaled"].X) ** 2)
+
+
+def test_each_part_of_the_proof_holds_on_a_loss_that_is_not_quadratic():
+    cone = Objective(lambda w: np.hypot(1, w).sum(), lambda w: w / np.hypot(1, w))  # L = 1
+    path = gradient_descent(cone, [9, -4], 1, 10, tol=0, keep_path=True).path
+    gap, c = np.hypot(1, path).sum(axis=1) - 2, np.sum(path**2, axis=1) / 2
+    assert np.all(-np.diff(gap) >= np.sum(cone.gradient(path[:-1]) ** 2, axis=1) / 2)
+    assert np.all(gap[1:] <= -np.diff(c))
+    assert np.all(gap[1:] <= c[0] / np.arange(1, 11))
+
+
+def test_newton_squares_the_error_only_with_positive_curvature(lecture):
+    errors = np.array(re.findall(r"error (\S+)", lecture.cell("toy-newton-run").text), dtype=float)
+    assert errors[1:] / errors[:-1] ** 2 == pytest.approx([0.5] * 4, abs=0.1)
+    assert lecture.says("each step removes only a third of the error, however near we start")
+    quartic = Objective(lambda w: w[0] ** 4, lambda w: 4 * w**3, lambda w: np.diag(12 * w**2))
+    path = newton(quartic, [0.1], 4, tol=0, line_search=False, keep_path=True).path[:, 0]
+    assert path[1:] / path[:-1] == pytest.approx([2 / 3] * 4)
 
 
 def test_the_copied_gradient_climbs_at_every_step_size(lecture):
@@ -29,12 +92,13 @@ def test_the_check_finds_the_sign_and_the_repair_works(lecture):
 
 
 def test_the_orders_of_the_two_differences(lecture):
-    eps, large = lecture["eps"], lecture["eps"] > 1e-4
+    eps, large = lecture["nudges"], lecture["nudges"] > 1e-4
+    errors = {name: np.abs(lecture[name] - np.e) for name in ("forward", "central")}
     for name, order in [("forward", 1), ("central", 2)]:
-        slope, _ = fit_line(np.log(eps[large]), np.log(lecture[name][large]))
+        slope, _ = fit_line(np.log(eps[large]), np.log(errors[name][large]))
         assert slope == pytest.approx(order, abs=0.05)
     assert lecture.says("about $10^{-5}$ is best")
-    assert lecture["central"][np.isclose(eps, 1e-5)][0] < 1e-10 < lecture["forward"].min()
+    assert errors["central"][np.isclose(eps, 1e-5)][0] < 1e-10 < errors["forward"].min()
 
 
 @pytest.mark.parametrize("condition", [1, 20, 100])
@@ -72,13 +136,12 @@ def test_scaling_rescues_descent_and_newton_needs_none(lecture):
 
 def test_the_linear_rate_is_the_predicted_one(lecture):
     assert lecture["factor"] == pytest.approx(lecture["predicted"], abs=1e-4)
-    gap = lecture["plant_gap"]
-    assert np.all(gap <= gap[0] * lecture["predicted"] ** np.arange(len(gap)))
+    assert np.all(lecture["plant_gap"] <= lecture["plant_bound"])
 
 
 def test_the_gap_falls_as_one_over_k_below_its_bound(lecture):
     assert lecture["power"] == pytest.approx(-1, abs=0.02)
-    slack = lecture["bound"] / lecture["valley_gap"][1:]
+    slack = lecture["valley_bound"] / lecture["valley_gap"]
     assert slack.min() > 1 and lecture.says(f"by a factor of about {np.median(slack):.0f}")
 
 

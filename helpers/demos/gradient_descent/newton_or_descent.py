@@ -30,15 +30,15 @@ def newton_or_descent() -> LiveFigure:
     best = {name: newton(problem).w for name, problem in problems.items()}
 
     live = LiveFigure(
-        "Left: two paths over the contours of a loss. Gradient descent creeps along the valley, "
-        "and Newton's method jumps to the minimum. Right: their gaps on a logarithmic axis. "
-        "That of descent falls slowly, and Newton's plunges within a few steps.",
+        "Left: two paths over the contours of a loss. Gradient descent moves slowly along the "
+        "valley, and Newton's method jumps to the minimum. Right: their gaps on a logarithmic "
+        "axis. That of descent falls slowly, and Newton's falls steeply within a few steps.",
         columns=2,
     )
     left, right = live.axes
     map_panel(left, (-3.6, 3.6), (-1.4, 3.8))
     gap_panel(right, "step number k", STEPS, (1e-14, 1e4))
-    right.set_title("simulated regression")
+    right.set(title="simulated regression", xticks=range(0, STEPS + 1, 5))
     maps = {name: shade_loss(left, problems[name].values, best[name]) for name in problems}
     descent_trace = Trace(live, FIT, "gradient descent, step 1/L")
     newton_trace = Trace(live, SERIES[2], "Newton's method")

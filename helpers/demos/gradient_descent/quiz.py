@@ -15,8 +15,8 @@ def quiz() -> Quiz:
                 ),
                 right(
                     "The gradient is wrong",
-                    "A short enough step against the true gradient always leads down. Compare "
-                    "yours with central differences.",
+                    "Unless the true gradient is zero, a short enough step against it leads down. "
+                    "Compare yours with central differences.",
                 ),
                 wrong(
                     "The loss is not convex",
@@ -42,7 +42,7 @@ def quiz() -> Quiz:
                 right(
                     "It grows in proportion to a κ that is now 10,000",
                     "Curvature goes with the square of a feature's scale. The step must shrink "
-                    "to suit the steep direction, and the other direction then crawls.",
+                    "to suit the steep direction, and the other direction is then slow.",
                 ),
                 wrong(
                     "It grows in proportion to a κ that is now 100",
@@ -50,8 +50,8 @@ def quiz() -> Quiz:
                 ),
                 wrong(
                     "Nothing, since the best predictions are the same",
-                    "They are, but the shape of the valley has changed. It is Newton's method "
-                    "that does not care about units.",
+                    "They are, but the shape of the valley has changed. Newton's method would "
+                    "not be slowed by the new units, but descent is.",
                 ),
             ],
         ),
@@ -59,10 +59,14 @@ def quiz() -> Quiz:
             "The gap is a falling straight line when plotted on a log axis against k on an "
             "ordinary axis. What is the rate?",
             [
-                wrong("Proportional to 1/k", "A power of k is straight when both axes are logs."),
+                wrong(
+                    "Proportional to 1/k",
+                    "A power of k is straight when both axes are logarithmic.",
+                ),
                 right(
                     "Linear: a constant factor at each step",
-                    "The logarithm of cρᵏ is a straight line in k, so every digit costs the same.",
+                    "With a factor z for each step, the logarithm of the gap changes by ln z at "
+                    "each step. So every digit costs the same.",
                 ),
                 wrong(
                     "Quadratic, as for Newton's method",
@@ -75,11 +79,12 @@ def quiz() -> Quiz:
             [
                 wrong(
                     "It works only for least squares",
-                    "It takes one step there, but it suits other smooth losses in a few.",
+                    "It takes one step there. Other smooth losses need only a few, if the "
+                    "curvature is positive and the start is near the minimum.",
                 ),
                 wrong(
                     "It needs more steps than descent when d is large",
-                    "It usually needs far fewer. The trouble is the price of each one.",
+                    "It usually needs far fewer. The trouble is the cost of each one.",
                 ),
                 right(
                     "The Hessian is too large",

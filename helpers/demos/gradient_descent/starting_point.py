@@ -51,7 +51,7 @@ def starting_point() -> LiveFigure:
         "the **global minimum**": best,
         "the upper **local minimum**": upper,
         "the lower **local minimum**": lower,
-        "a **saddle point**, which is no minimum at all": saddle,
+        "a **saddle point**, which is not a minimum": saddle,
     }
     live = LiveFigure(
         "Left: a path of gradient descent on a surface with one global minimum and two local "

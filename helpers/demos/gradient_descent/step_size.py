@@ -32,8 +32,8 @@ def step_size() -> LiveFigure:
     """A valley with L = 1, and sliders for the step size and the condition number."""
     live = LiveFigure(
         "Left: the path of gradient descent over the elliptical contours of a valley. It zigzags "
-        "across the valley and creeps along it. Right: the gap to the least loss at each step, "
-        "which tends to a straight line on a logarithmic axis.",
+        "across the valley and moves slowly along it. Right: the gap to the least loss at each "
+        "step, which tends to a straight line on a logarithmic axis.",
         columns=2,
     )
     left, right = live.axes

@@ -32,7 +32,7 @@ def simulate_valley(condition: float, d: int, n: int = 256, noise: float = 2.0) 
 def gaps(problem: Problem, path: ArrayLike) -> Array:
     """f(w) - f(w*) of a least-squares problem, for each w in `path` (..., d).
 
-    It is computed as ½·eᵀHe with e = w - w*, since subtracting two losses would lose a small gap.
+    It is computed as ½·zᵀHz with z = w - w*, since subtracting two losses would lose a small gap.
     """
     if problem.loss is not squared_loss or problem.penalty is not NO_PENALTY:
         raise ValueError("gaps needs a problem with the squared loss and no penalty.")
