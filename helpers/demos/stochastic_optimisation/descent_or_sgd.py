@@ -22,7 +22,7 @@ def descent_or_sgd() -> LiveFigure:
     """Both paths against the number of examples read, with a slider for the step of SGD."""
     live = LiveFigure(
         "Left: gradient descent takes a few smooth steps towards the minimum, while SGD gets "
-        "near it along a jagged path and then wanders about. Right: their gaps against passes "
+        "near it along a jagged path and then keeps moving about. Right: their gaps against passes "
         "over the data. SGD leads at first, then levels off and is overtaken.",
         columns=2,
     )
@@ -62,5 +62,5 @@ def descent_or_sgd() -> LiveFigure:
         update,
         step=LogSlider("step size of SGD", 0.003, 1, value=0.06),
         read=Play("examples read", 0, N * PASSES, value=N * PASSES, step=2),
-        flip=Toggle("flip the sign of SGD's gradient, as on the slide"),
+        flip=Toggle("flip the sign of SGD's gradient"),
     )

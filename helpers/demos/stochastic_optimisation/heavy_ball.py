@@ -23,7 +23,7 @@ def verdict(step: float, beta: float) -> str:
         return "With β = 0 the two methods are **the same**."
     if beta > (1 - np.sqrt(step / CONDITION)) ** 2:
         return "The ball **rolls past** the minimum and swings back."
-    return "The ball **creeps up** to the minimum, and more momentum would help."
+    return "The ball **does not pass** the minimum, and more momentum would help."
 
 
 def heavy_ball() -> LiveFigure:

@@ -14,12 +14,12 @@ def quiz() -> Quiz:
                     "The mean of the examples' gradients is zero, but SGD follows one of them.",
                 ),
                 right(
-                    "It leaves, and wanders about nearby",
+                    "It leaves, and keeps moving about nearby",
                     "Each example pulls towards its own best fit, so the gap rises to the floor.",
                 ),
                 wrong(
                     "It drifts ever farther away",
-                    "With a safe step, the mean gradient pulls back harder the farther it strays.",
+                    "With a safe step, the mean gradient pulls back harder the farther it goes.",
                 ),
             ],
         ),
@@ -37,7 +37,7 @@ def quiz() -> Quiz:
             [
                 wrong(
                     "They leave a noise floor",
-                    "They tend to zero, so the noise does die away. Something else goes wrong.",
+                    "They tend to zero, so the noise does fade. Something else goes wrong.",
                 ),
                 wrong(
                     "They make SGD diverge",
@@ -45,20 +45,22 @@ def quiz() -> Quiz:
                 ),
                 right(
                     "Their sum is finite",
-                    "The weights can travel only so far, and may stall short of the minimum.",
+                    "The weights can travel only so far, and may stop before the minimum.",
                 ),
             ],
         ),
         Question(
-            "You keep a small fixed step and raise the batch size from 4 to 16. The noise floor…",
+            "You keep a short fixed step, draw examples independently, and raise the batch size "
+            "from 4 to 16. The noise floor…",
             [
                 wrong(
                     "halves",
-                    "The gradient's standard deviation halves. The floor goes with its square.",
+                    "The gradient's standard deviation halves. The floor follows its square.",
                 ),
                 right(
                     "falls to a quarter",
-                    "It is proportional to η/b. Each update also costs four times as much.",
+                    "It is proportional to η divided by the batch size. Each update also costs "
+                    "four times as much.",
                 ),
                 wrong(
                     "disappears",
@@ -79,7 +81,8 @@ def quiz() -> Quiz:
                 ),
                 right(
                     "Its noise shrinks as it nears the minimum",
-                    "The noise comes from ∇fᵢ(w) - ∇fᵢ(s), which vanishes as w and s converge.",
+                    "The noise comes from ∇fᵢ(w) - ∇fᵢ(w̃), which tends to zero as w and the "
+                    "snapshot w̃ both converge.",
                 ),
             ],
         ),

@@ -1,4 +1,4 @@
-"""Seven methods on one least-squares problem, all paid for in passes over the data."""
+"""Seven methods on one least-squares problem, with their costs counted in passes over the data."""
 
 from functools import cache
 
@@ -80,7 +80,7 @@ def race() -> LiveFigure:
             show_gap(lines[name][1], right, np.where(cost > 0, cost, np.nan)[done], gap[done])
         first, second, *_, last = sorted(standing, key=standing.__getitem__)
         return (
-            f"After pass {passes} the lead is with **{first}** (gap {size_of(standing[first])}), "
+            f"After pass {passes} the leader is **{first}** (gap {size_of(standing[first])}), "
             f"ahead of {second} ({size_of(standing[second])}).\n"
             f"Last is {last} ({size_of(standing[last])})."
         )
