@@ -2,6 +2,7 @@
 
 import itertools
 import types
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -103,7 +104,8 @@ def test_a_change_of_unit_puts_the_minimum_out_of_reach():
 
 @pytest.fixture(scope="module")
 def story():
-    return run_cells("ps2", "records", "robust", "race")[0]
+    with mock.patch("helpers.demos.assignments.ps2.show"):
+        return run_cells("ps2", "records", "robust", "race")[0]
 
 
 def test_the_three_runs_of_newtons_method(story):

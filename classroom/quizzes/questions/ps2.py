@@ -43,12 +43,12 @@ def gradient_of_the_mse(rng: Generator) -> Ask:
      "eps-ignored"],
 )  # fmt: skip
 def central_difference(rng: Generator) -> Ask:
-    """Work out f at w + ε and at w − ε, and divide the difference by the distance 2ε."""
+    """Work out f at w + δ and at w − δ, and divide the difference by the distance 2δ."""
     w, eps, b = signed(rng, 1, 2, 3), one_of(rng, 2.0, 3.0), signed(rng, *range(1, 21))
     a = signed(rng, 1, 1, 2)
     return Ask(
         f"Let f(w) = {times(a, 'w³')} {plus(b, 'w')}. What does the central difference with "
-        f"ε = {shown(eps)} give for the slope of f at w = {shown(w)}?",
+        f"δ = {shown(eps)} give for the slope of f at w = {shown(w)}?",
         lambda w: a * w[0] ** 3 + b * w[0],
         np.array([w]),
         eps,

@@ -230,7 +230,7 @@ def _first_step_multiplies(trial: Trial) -> bool:
 
 @NEWTON.mistake(
     "multiplied-by-hessian",
-    "multiplies the gradient by the Hessian. Strong curvature calls for a short step, so it is "
+    "multiplies the gradient by the Hessian. Strong curvature needs a short step, so it is "
     "the inverse that acts: solve a linear system.",
     recognise=_first_step_multiplies,
 )

@@ -172,8 +172,8 @@ declare_path_mistakes(SVRG)
 
 @SVRG.mistake(
     "snapshot-aliased",
-    "uses ∇f(s) alone in each update, so ∇fᵢ(w) and ∇fᵢ(s) cancel. After `s = w` both names mean "
-    "one array, and an update in place moves the snapshot too.",
+    "uses ∇f(w̃) alone in each update, so ∇fᵢ(w) and ∇fᵢ(w̃) cancel. After `snapshot = w` both "
+    "names mean one array, and an update in place moves the snapshot too.",
 )
 def _(X: ndarray, y: ndarray, w0: ndarray, step: float, epochs: Rows) -> ndarray:
     path, w = [w0], w0.astype(float)
@@ -215,7 +215,7 @@ def _(X: ndarray, y: ndarray, w0: ndarray, step: float, epochs: Rows) -> ndarray
 
 @SVRG.mistake(
     "mean-over-the-epoch",
-    "takes ∇f(s) on the epoch's rows alone. It is the gradient on all n rows, whichever of them "
+    "takes ∇f(w̃) on the epoch's rows alone. It is the gradient on all n rows, whichever of them "
     "the epoch visits.",
 )
 def _(X: ndarray, y: ndarray, w0: ndarray, step: float, epochs: Rows) -> ndarray:
@@ -228,7 +228,7 @@ def _(X: ndarray, y: ndarray, w0: ndarray, step: float, epochs: Rows) -> ndarray
 @SVRG.mistake(
     "full-gradient-every-update",
     "finds the right path, but reads all of `X` for every update, so it is as slow as gradient "
-    "descent. ∇f(s) does not change during an epoch: compute it once, before the inner loop, and "
+    "descent. ∇f(w̃) does not change during an epoch: compute it once, before the inner loop, and "
     "let each update read only its own row.",
     recognise=read_too_often,
 )
@@ -243,7 +243,7 @@ def _(X: ndarray, y: ndarray, w0: ndarray, step: float, epochs: Rows) -> ndarray
 
 
 def _declare_direction(id: str, message: str, direction: Direction) -> None:
-    """A wrong way to combine ∇fᵢ(w), ∇fᵢ(s) and ∇f(s), given n."""
+    """A wrong way to combine ∇fᵢ(w), ∇fᵢ(w̃) and ∇f(w̃), given n."""
 
     @SVRG.mistake(id, message)
     def _(X: ndarray, y: ndarray, w0: ndarray, step: float, epochs: Rows) -> ndarray:
@@ -265,7 +265,7 @@ _declare_direction(
 )
 _declare_direction(
     "full-gradient-subtracted",
-    "subtracts ∇f(s), and so climbs on average. Look at the brackets: that term is added.",
+    "subtracts ∇f(w̃), and so climbs on average. Look at the brackets: that term is added.",
     lambda now, then, full, n: now - then - full,
 )
 _declare_direction(
@@ -275,7 +275,7 @@ _declare_direction(
 )
 _declare_direction(
     "sum-for-mean",
-    "sums the rows' gradients for ∇f(s). The objective f is their mean.",
+    "sums the rows' gradients for ∇f(w̃). The objective f is their mean.",
     lambda now, then, full, n: now - then + n * full,
 )
 _declare_direction(
