@@ -19,6 +19,7 @@ from classroom.cli import (
     reports,
     setup,
     solutions,
+    term,
     upgrade,
 )
 from classroom.cli.console import err, printable
@@ -34,19 +35,20 @@ app = typer.Typer(
 app.callback()(setup.options)
 
 _PANELS: dict[str, list[Any]] = {
-    "Start": [setup.init, reports.status, demo.demo, setup.data, upgrade.upgrade],
+    "Start": [setup.init, term.term, reports.status, demo.demo, setup.data, upgrade.upgrade],
     "Learn alone": [learning.learn, learning.try_, learning.progress],
     "Hand out": [publish.release, publish.handout, publish.site, publish.gradescope, quiz.quiz],
     "Take in": [
         intake.roster,
         intake.groups,
+        term.sections,
         intake.collect,
         deadlines.due,
         deadlines.extend,
         deadlines.accommodate,
         deadlines.received,
     ],
-    "Grade": [grading.grade, marking.mark, reports.marks, grading.waive],
+    "Grade": [grading.grade, marking.mark, term.scores, reports.marks, grading.waive],
     "Decide": [decisions.withdraw, decisions.excuse, decisions.choose, decisions.drop],
     "Give back": [export.export, reports.feedback, reports.report, solutions.solutions],
 }

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from classroom.cli.arguments import AssignmentName, StudentName, Undo, changing
+from classroom.cli.arguments import AssignmentName, StudentName, Undo, changing, this_course
 from classroom.cli.console import say
 from classroom.course.errors import CourseError
 
@@ -20,11 +20,15 @@ def withdraw(assignment: AssignmentName, student: StudentName, undo: Undo = Fals
 
 
 def excuse(assignment: AssignmentName, student: StudentName, undo: Undo = False) -> None:
-    """Excuse a student from an assignment, whether or not they handed in."""
+    """Excuse a student from an assignment, a quiz or an exam, whether or not they did it."""
+    from classroom.course.term import Kind
+    from classroom.course.term_reading import read_term
     from classroom.gradebook.decisions import decide
     from classroom.intake.decisions import find_student
 
-    with changing(assignment) as (course, book):
+    term = read_term(this_course())
+    part = term.parts.get(assignment) if term else None
+    with changing(None if part and part.kind != Kind.ASSIGNMENT else assignment) as (course, book):
         student = find_student(course, book, student)
         changed = decide(book, assignment, student, excused=not undo)
     _tell(f"{student}'s {assignment}", "excused", changed, undo)

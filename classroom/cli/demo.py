@@ -31,11 +31,21 @@ def demo(context: typer.Context) -> None:
     term = SimulatedTerm(folder)
     say(f"A new course in {folder}, with {CLASS_SIZE} simulated students.")
     with contextlib.chdir(folder):
-        step("Load the class from Canvas's gradebook.", "roster downloads/gradebook.csv")
+        step(
+            "Start the term, which is cut down to one problem set, two quizzes and an exam. "
+            "Load the class from Canvas's gradebook.",
+            f"term --start {term.start} --timezone Europe/Paris",
+            "roster downloads/gradebook.csv",
+            f"accommodate {term.accommodated} '+48 hours'",
+        )
         step(
             "Check the model answers, and pack the students' version.", "release ps1", "handout ps1"
         )
-        step("A week later, take in Canvas's download.", "collect ps1 downloads/submissions.zip")
+        step(
+            "A week later, take in Canvas's download. It has two late uploads, with no time.",
+            "collect ps1 downloads/submissions.zip",
+            *(f"received ps1 {student} '{when}'" for student, when in term.late.items()),
+        )
         step("One student's endless loop will use up its 5 seconds.", "grade ps1")
         step(
             "Markers work through a link, or offline in a packet such as this.",
@@ -65,11 +75,21 @@ def demo(context: typer.Context) -> None:
             "report ps1",
         )
         step("Write the file that Canvas imports.", f"export ps1 {_SHEET}")
+        say("\n# Take in the quizzes that were sat in Canvas, and the exam's sheet.", style="dim")
+        run("scores ps1-quiz downloads/quizzes.csv --rest absent")
+        run("scores ps2-quiz downloads/quizzes.csv --rest absent")
+        run("scores exam downloads/exam.csv --out-of 60")
+        say(f"\n# The course grades. {term.resitter} has yet to sit the exam.", style="dim")
+        run("feedback --all")
+        run(f"export --course {_SHEET}")
+        run("marks --all")
 
     page = folder / "feedback" / term.caught / "ps1" / "ps1.html"
+    course_page = folder / "feedback" / term.slipper / "course-grade.html"
     say("\nWhere to look", style="bold")
     say(f"  the class report   {(folder / 'reports' / 'ps1.html').as_uri()}")
     say(f"  a feedback page    {page.as_uri()}")
+    say(f"  a course grade     {course_page.as_uri()}")
     say(f"  graded notebooks   {folder / 'autograded'}")
     say(f"  a marker's packet  {(folder / 'packets' / 'ps1' / '1' / 'ps1-Ann.html').as_uri()}")
     say(f"  the Canvas uploads {folder / 'exports'}")

@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -32,6 +32,9 @@ def export(
         Path | None, typer.Option(metavar="FILE", help="A file in exports/ by default.")
     ] = None,
     whole_term: Annotated[bool, typer.Option("--all", help="Every assignment so far.")] = False,
+    course_grade: Annotated[
+        bool, typer.Option("--course", help="The course grade, under term.toml.")
+    ] = False,
     partial: Annotated[
         bool, typer.Option("--partial", help="Export although marks await a person.")
     ] = False,
@@ -46,19 +49,24 @@ def export(
     """Write a grade file with the marks that are final."""
     from classroom.lms.sheets import read_sheet
     from classroom.reports import export as exporting
+    from classroom.reports.course_export import export_course
 
-    if not assignment and not whole_term:
-        raise CourseError("Name an assignment, or give --all for the term.")
-    done = exporting.export(
-        this_course(),
-        None if whole_term else assignment,
-        to.value,
-        sheet=read_sheet(sheet, encoding) if sheet else None,
-        output=output,
-        partial=partial,
-        columns=column or (),
-        scale=not no_scale,
-    )
+    if bool(assignment or whole_term) == course_grade:
+        raise CourseError(
+            "Name an assignment, or give --all for the term, or else --course for the course grade."
+        )
+    course = this_course()
+    options: dict[str, Any] = {
+        "sheet": read_sheet(sheet, encoding) if sheet else None,
+        "output": output,
+        "partial": partial,
+        "columns": column or (),
+        "scale": not no_scale,
+    }
+    if course_grade:
+        done = export_course(course, to.value, **options)
+    else:
+        done = exporting.export(course, None if whole_term else assignment, to.value, **options)
     for path, count in done.files.items():
         say(f"Wrote {counted(count, 'grade')} to {path}.", style="bold")
     if not done.files:

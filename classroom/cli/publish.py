@@ -12,6 +12,9 @@ if TYPE_CHECKING:
 
 Assignments = Annotated[list[str] | None, typer.Argument(help="All, if none is named.")]
 LecturesOnly = Annotated[bool, typer.Option("--lectures-only", help="Leave every assignment out.")]
+SoFar = Annotated[
+    bool, typer.Option("--so-far", help="Only the lectures and assignments whose day has come.")
+]
 
 
 def release(assignments: Assignments = None) -> None:
@@ -31,25 +34,29 @@ def release(assignments: Assignments = None) -> None:
             say(f"  {path.name} had been changed there. That copy is now {path}.", style="yellow")
 
 
-def handout(assignments: Assignments = None, lectures_only: LecturesOnly = False) -> None:
+def handout(
+    assignments: Assignments = None, lectures_only: LecturesOnly = False, so_far: SoFar = False
+) -> None:
     """Write a zip for students to handouts/: lectures, these assignments and helpers."""
     from classroom.publish.handout import write_handout
 
     course = this_course()
-    versions = {} if lectures_only else _students_versions(course, assignments)
-    path = write_handout(course, versions)
-    say(f"Wrote {path}, with {', '.join(['the lectures', *versions])}.")
+    versions = _students_versions(course, assignments, lectures_only, so_far)
+    path = write_handout(course, versions, so_far)
+    say(f"Wrote {path}, with {', '.join(['the lectures' + ' so far' * so_far, *versions])}.")
     say("Students unpack it and run `python3 start.py`.")
 
 
-def site(assignments: Assignments = None, lectures_only: LecturesOnly = False) -> None:
+def site(
+    assignments: Assignments = None, lectures_only: LecturesOnly = False, so_far: SoFar = False
+) -> None:
     """Build the lectures and these assignments as static pages in site/."""
     from classroom.publish.site.building import build_site
 
     course = this_course()
-    versions = {} if lectures_only else _students_versions(course, assignments)
+    versions = _students_versions(course, assignments, lectures_only, so_far)
     with progress("Running cells and recording demos") as on_progress:
-        index = build_site(course, versions, on_progress)
+        index = build_site(course, versions, on_progress, so_far)
     say(f"Open {index}.")
 
 
@@ -69,7 +76,12 @@ def gradescope(
     say(f"Wrote {path}. It holds the hidden tests: upload it to Gradescope and nowhere else.")
 
 
-def _students_versions(course: "Course", chosen: list[str] | None) -> dict[str, dict[str, bytes]]:
+def _students_versions(
+    course: "Course", chosen: list[str] | None, lectures_only: bool, so_far: bool
+) -> dict[str, dict[str, bytes]]:
+    from classroom.course.term_reading import require_term
     from classroom.publish.release import released_names, students_version
 
-    return {name: students_version(course, name) for name in chosen or released_names(course)}
+    names = released_names(course)
+    names = list(filter(require_term(course).is_out, names)) if so_far else names
+    return {} if lectures_only else {n: students_version(course, n) for n in chosen or names}

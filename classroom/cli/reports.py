@@ -13,6 +13,11 @@ from classroom.course.errors import CourseError
 from classroom.course.wording import counted
 from classroom.lms import Lms
 
+OneOrAll = Annotated[
+    str | None, typer.Argument(help="A folder of source/, such as ps1. Not needed with --all.")
+]
+WholeTerm = Annotated[bool, typer.Option("--all", help="The course grade, under term.toml.")]
+
 
 def status() -> None:
     """Show the term on one screen, and the next command to run."""
@@ -28,13 +33,18 @@ def status() -> None:
 
 
 def marks(
-    assignment: AssignmentName,
+    assignment: OneOrAll = None,
+    whole_term: WholeTerm = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON instead.")] = False,
 ) -> None:
     """Show each student's standing, points and named mistakes."""
     from classroom.cli.mark_tables import show_marks
     from classroom.gradebook.reading import read_marks
 
+    _require_one(assignment, whole_term)
+    if not assignment:
+        _course_grades(as_json)
+        return
     found = read_marks(this_course(), assignment)
     if as_json:
         print(json.dumps([mark.to_json() for mark in found], indent=1))
@@ -42,8 +52,46 @@ def marks(
         show_marks(assignment, found)
 
 
+def _require_one(assignment: str | None, whole_term: bool) -> None:
+    if bool(assignment) == whole_term:
+        raise CourseError("Either name an assignment, or give --all for the course grade.")
+
+
+def _course_grades(as_json: bool) -> None:
+    from classroom.cli.term_tables import show_course_grades
+    from classroom.course.term_reading import require_term
+    from classroom.gradebook.opening import open_gradebook
+    from classroom.gradebook.term_marks import course_grades
+
+    course = this_course()
+    term = require_term(course)
+    with open_gradebook(course) as book:
+        grades = course_grades(course, book, term)
+    if as_json:
+        print(json.dumps([grade.to_json() for grade in grades], indent=1))
+    else:
+        show_course_grades(course, term, grades)
+
+
+def _course_pages(students: list[str]) -> None:
+    from classroom.course.term_reading import require_term
+    from classroom.gradebook.opening import open_gradebook
+    from classroom.gradebook.term_marks import course_grades
+    from classroom.reports.course_page import course_page_path, write_course_pages
+
+    course = this_course()
+    term = require_term(course)
+    with course.locked(), open_gradebook(course) as book:
+        grades = course_grades(course, book, term, students)
+        write_course_pages(course, term, grades)
+    where = course_page_path(course, grades[0].student if len(grades) == 1 else "<student>")
+    say(f"Wrote {counted(len(grades), 'page')} to {where}.")
+    say_names("Not final", [grade.student for grade in grades if not grade.is_final])
+
+
 def feedback(
-    assignment: AssignmentName,
+    assignment: OneOrAll = None,
+    whole_term: WholeTerm = False,
     student: Students = None,
     to: Annotated[
         Lms | None, typer.Option(case_sensitive=False, help="Also write one zip for this LMS.")
@@ -63,11 +111,18 @@ def feedback(
     from classroom.cli.mark_tables import show_next
     from classroom.gradebook.opening import open_gradebook
     from classroom.gradebook.standing import Standing
+    from classroom.reports.course_page import renew_course_pages
     from classroom.reports.feedback_run import FeedbackRun
     from classroom.reports.returning import write_return_zip
 
     if output and not to:
         raise CourseError("--output names the zip for an LMS. Say which with --to.")
+    _require_one(assignment, whole_term)
+    if not assignment:
+        if to:
+            raise CourseError("An LMS takes feedback only for an assignment. Leave --to out.")
+        _course_pages(student or [])
+        return
     course, returned = this_course(), None
     course.require_assignment(assignment)
     path = output or course.root / "exports" / f"{assignment}-feedback-{to}.zip"
@@ -81,8 +136,11 @@ def feedback(
         else:
             deque(pages, maxlen=0)
         book.commit()
+        renewed = renew_course_pages(course, book, run.students)
     written = run.written
     say(f"Wrote {counted(len(written), 'page')} to {course.feedback}.")
+    if renewed:
+        say(f"Renewed {counted(renewed, 'page')} on the course grade too.")
     for standing in Standing:
         what = "Not final" if standing == Standing.UNMARKED else "With no points"
         if standing != Standing.FINAL:

@@ -5,8 +5,10 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from datetime import datetime
 
+from classroom.course.folder import Course
 from classroom.course.term import Term
 from classroom.course.term_dates import Delay
+from classroom.course.term_reading import read_term
 from classroom.gradebook.database import Book
 
 
@@ -28,26 +30,33 @@ def save_sections(book: Book, by_student: Mapping[str, str]) -> None:
     book.store("sections", "", "", dict(by_student) or None)
 
 
-def members_of(section: str, by_student: Mapping[str, str]) -> list[str]:
-    """Canvas writes "A and B", or "A, B, and C", for a student who is in several."""
-    name = re.escape(" ".join(section.split()))
-    pattern = re.compile(rf"(^|, | and ){name}($|, | and )", re.IGNORECASE)
-    return [student for student, listed in by_student.items() if pattern.search(listed)]
-
-
 def section_dates(term: Term, book: Book, name: str) -> dict[str, datetime]:
     """By student, the date of this part in their section, or the latest if they are in several."""
     dated = {section: days[name].utc for section, days in term.sections.items() if name in days}
-    listed = sections(book) if dated else {}
-    found: dict[str, datetime] = {}
-    for section in sorted(dated, key=dated.__getitem__):
-        members = members_of(section, listed)
-        if not members and book.row("student"):
-            known = ", ".join(sorted(set(listed.values()))) or "none"
-            raise term.file.table("sections").mistake(
-                section,
-                f"no student is in the section {section!r}. Load the class's sections with "
-                f"`mlcourse sections FILE`, or mend the name. So far there are: {known}.",
-            )
-        found |= dict.fromkeys(members, dated[section])
-    return found
+    return {
+        student: dated[section]
+        for section in sorted(dated, key=dated.__getitem__)
+        for student in _members(term, book, section)
+    }
+
+
+def require_members(course: Course, book: Book) -> None:
+    if term := read_term(course):
+        for section in term.sections:
+            _members(term, book, section)
+
+
+def _members(term: Term, book: Book, section: str) -> list[str]:
+    """A section of the file that matches nobody would make its students late without a word."""
+    # Canvas writes "A and B", or "A, B, and C", for a student who is in several.
+    name, listed = re.escape(" ".join(section.split())), sections(book)
+    pattern = re.compile(rf"(^|, | and ){name}($|, | and )", re.IGNORECASE)
+    members = [student for student, own in listed.items() if pattern.search(own)]
+    if not members and book.row("student"):
+        known = ", ".join(sorted(set(listed.values()))) or "none"
+        raise term.file.table("sections").mistake(
+            section,
+            f"no student is in the section {section!r}. Load the class's sections with "
+            f"`mlcourse sections FILE`, or mend the name. The class has: {known}.",
+        )
+    return members

@@ -45,9 +45,15 @@ def open_gradebook(course: Course) -> Iterator[Book]:
         ) from error
 
 
-def has_gradebook(course: Course) -> bool:
+def database_file(course: Course) -> Path | None:
+    """None for a gradebook on a database server."""
     url = sql.make_url(course.db_url)
-    return url.get_backend_name() != "sqlite" or Path(url.database or "").is_file()
+    return Path(url.database or "") if url.get_backend_name() == "sqlite" else None
+
+
+def has_gradebook(course: Course) -> bool:
+    file = database_file(course)
+    return file is None or file.is_file()
 
 
 @lru_cache(maxsize=8)

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
@@ -22,6 +23,8 @@ class Grades:
     maximum: float
     points: Mapping[str, float]
     excused: Collection[str]
+    # Scaling must not lift a course grade over a boundary.
+    never_rounds_up: bool = False
 
 
 @dataclass(frozen=True)
@@ -125,7 +128,7 @@ def column_cells(
     factor = theirs / grades.maximum if theirs and grades.maximum and request.scale else 1.0
     before = {student: sheet.rows[line][column.place] for student, line in lines.items()}
     after = {
-        student: round(points * factor, 4 if factor == 1 else 2)
+        student: _scaled(points, factor, grades)
         for student, points in grades.points.items()
         if student in before and student not in closed
     }
@@ -150,6 +153,12 @@ def column_cells(
     )
     has_comma = re.search(r",\d\d?$", column.maximum)
     return {s: number(new).replace(".", "," if has_comma else ".") for s, new in after.items()}
+
+
+def _scaled(points: float, factor: float, grades: Grades) -> float:
+    if grades.never_rounds_up:
+        return math.floor(round(points * factor * 100, 6)) / 100
+    return round(points * factor, 4 if factor == 1 else 2)
 
 
 def _maximum(sheet: Sheet, column: Column, grades: Grades, request: Request) -> float | None:

@@ -9,12 +9,15 @@ from classroom.course.errors import CourseError
 from classroom.course.files import digest_of, write_whole
 from classroom.course.folder import Course
 from classroom.course.notebooks import is_note, notebook_bytes, parse_notebook
+from classroom.course.term_reading import read_term
+from classroom.pages.rendering import render_page
 from classroom.publish.bundling import (
     NOTEBOOK_PACKAGES,
     files_under,
     pinned_requirements,
     zip_bytes,
 )
+from classroom.publish.term_calendar import CALENDAR_PAGE, calendar_files, page_values
 from helpers.exercises.first_check import MSE
 from helpers.exercises.framework.lookup import built_in_assignments, declared_points
 
@@ -22,12 +25,19 @@ _IMPORT = re.compile(r"helpers\.(?:exercises|demos\.assignments)(?:\.| import )(
 _CHECK = re.compile(r"check\((\w+)")
 
 
-def write_handout(course: Course, assignments: Mapping[str, Mapping[str, bytes]]) -> Path:
+def write_handout(
+    course: Course, assignments: Mapping[str, Mapping[str, bytes]], so_far: bool = False
+) -> Path:
     """`assignments` holds the students' version of each, file by file."""
     files = files_under(Path(__file__).with_name("handout_files"), "")
     files |= pinned_requirements("-e .", "jupyterlab", "jupyterlab-deck", *NOTEBOOK_PACKAGES)
     for name, content in files_under(course.lectures, "course/").items():
         files[name] = without_notes(name, content) if name.endswith(".ipynb") else content
+    if term := read_term(course):
+        for lecture in term.lectures_to_come() if so_far else ():
+            files.pop(f"course/{lecture}.ipynb")
+        files[CALENDAR_PAGE] = render_page("calendar.html", **page_values(course, term))
+        files |= calendar_files(course, term)
     for name, released in assignments.items():
         files |= {f"release/{name}/{file}": content for file, content in released.items()}
     # An assignment's cases and mistakes would give it away before its time.

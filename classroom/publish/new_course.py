@@ -29,9 +29,13 @@ def shipped_course() -> Path:
     return package / "shipped" if (package / "shipped").is_dir() else package.parent
 
 
-def init_course(folder: Path) -> None:
+def require_empty(folder: Path) -> None:
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise CourseError(f"{folder} is not empty, and nothing was written. Name a new folder.")
+
+
+def init_course(folder: Path) -> None:
+    require_empty(folder)
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder) as aside:
         for name in _CONTENTS:

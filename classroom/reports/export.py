@@ -47,12 +47,7 @@ def export(
     scale: bool = True,
 ) -> Exported:
     """One assignment, or with None every assignment that anyone has handed in."""
-    if sheet and to == "csv":
-        raise CourseError("--sheet is an LMS's own download: use --to canvas or --to moodle.")
-    if not sheet and (columns or not scale):
-        raise CourseError("--column and --no-scale say how to fill a sheet. Give it with --sheet.")
-    if output and output.suffix.lower() in (".xlsx", ".xls", ".ods"):
-        raise CourseError(f"The export is CSV text, so name it {output.with_suffix('.csv')}.")
+    require_sensible(to, sheet, output, columns, scale)
     notes: list[str] = []
     with course.locked(), open_gradebook(course) as book:
         term = _read_term(course, book, assignment, notes)
@@ -68,12 +63,23 @@ def export(
             request = Request(grades, Directory(book), sheet, titles, scale, notes)
             files = (canvas if to == "canvas" else moodle).grade_files(request)
         path = output or course.root / "exports" / f"{assignment or 'term'}-{to}.csv"
-        written = _write(course, book, files, path, notes)
+        written = write_files(course, book, files, path, notes)
         for name, marks in term.items():
             latest = {mark.student: sent.contents("export", mark, partial) for mark in marks}
             sent.note_sent(book, "export", name, latest)
         book.commit()
     return Exported(written, notes)
+
+
+def require_sensible(
+    to: Target, sheet: Sheet | None, output: Path | None, columns: Sequence[str], scale: bool
+) -> None:
+    if sheet and to == "csv":
+        raise CourseError("--sheet is an LMS's own download: use --to canvas or --to moodle.")
+    if not sheet and (columns or not scale):
+        raise CourseError("--column and --no-scale say how to fill a sheet. Give it with --sheet.")
+    if output and output.suffix.lower() in (".xlsx", ".xls", ".ods"):
+        raise CourseError(f"The export is CSV text, so name it {output.with_suffix('.csv')}.")
 
 
 def _read_term(course: Course, book: Book, assignment: str | None, notes: list[str]) -> Term:
@@ -152,7 +158,7 @@ def _named_titles(named: Sequence[str], assignments: list[str]) -> dict[str, str
     return titles
 
 
-def _write(
+def write_files(
     course: Course, book: Book, files: Sequence[GradeFile], path: Path, notes: list[str]
 ) -> dict[Path, int]:
     if len(files) > 1:

@@ -29,7 +29,8 @@ class FeedbackRun:
         self.assignment = assignment_of(course, name)
         self._reader = MarkReader(course, book, self.assignment, verdicts=True)
         self._people = [p for p in self._reader.people if not students or p.id in students]
-        for unknown in sorted(set(students) - {person.id for person in self._people}):
+        self.students = {person.id for person in self._people}
+        for unknown in sorted(set(students) - self.students):
             raise CourseError(f"{unknown!r} is no student's id. `mlcourse roster` lists them.")
         # These keep their standing and the cells that await a person, and no points.
         self.written: list[Mark] = []

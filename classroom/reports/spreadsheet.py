@@ -26,14 +26,17 @@ def spreadsheet(term: Mapping[str, Sequence[Mark]], partial: bool, whole_term: b
         else:
             cells = _cells(next(filter(None, marks.values())), partial)
         rows.append([student, person.last_name, person.first_name, person.email, *cells])
-    text = csv_text(rows)
-    # Excel needs the byte-order mark to show accents, and only then is it worth having.
-    content = text.encode("utf-8" if text.isascii() else "utf-8-sig", errors="replace")
     graded = {
         name: [mark.student for mark in marks if mark.exported_points(partial) is not None]
         for name, marks in term.items()
     }
-    return GradeFile(content, graded)
+    return GradeFile(for_excel(rows), graded)
+
+
+def for_excel(rows: Sequence[Row]) -> bytes:
+    """Excel needs the byte-order mark to show accents, and only then is it worth having."""
+    text = csv_text(rows)
+    return text.encode("utf-8" if text.isascii() else "utf-8-sig", errors="replace")
 
 
 def _status(mark: Mark | None) -> str:

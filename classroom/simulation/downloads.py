@@ -20,8 +20,13 @@ __all__ = [
 Students = Sequence[SimulatedStudent]
 
 
-def write_canvas_sheet(path: Path, students: Students, points: Mapping[str, float]) -> Path:
-    """A gradebook export, with an empty column for each assignment in `points`."""
+def write_canvas_sheet(
+    path: Path,
+    students: Students,
+    points: Mapping[str, float],
+    marks: Mapping[str, Sequence[str]] | None = None,
+) -> Path:
+    """A gradebook export, with a column for each assignment in `points`. `marks` is by student."""
     titles = [f"{name} ({501 + number})" for number, name in enumerate(points)]
     maxima = [f"{maximum:.2f}" for maximum in points.values()]
     rows = [
@@ -30,7 +35,7 @@ def write_canvas_sheet(path: Path, students: Students, points: Mapping[str, floa
     ]
     for s in students:
         person = [f"{s.last_name}, {s.first_name}", str(s.lms_id), s.id, _email(s), "Simulated"]
-        rows.append(person + [""] * (len(titles) + 1))
+        rows.append([*person, *(marks or {}).get(s.id, [""] * len(titles)), ""])
     return _write_csv(path, rows, "utf-8")
 
 

@@ -2,11 +2,13 @@
 
 import random
 from dataclasses import replace
+from datetime import date, timedelta
 from pathlib import Path
 
 from classroom.course.assignment import assignment_of
 from classroom.course.folder import Course
 from classroom.course.notebooks import notebook_bytes
+from classroom.course.term_reading import change_term
 from classroom.gradebook.hand_marks import HandMark
 from classroom.gradebook.opening import open_gradebook
 from classroom.marking.desk import Desk
@@ -25,6 +27,17 @@ _ODD_MAE = """def mae(y, y_pred):
     gaps = np.abs(y) - np.abs(y_pred)
     return np.sum(gaps) / gaps.size"""
 _SIZES, _MENDED_SIZES = "for n in (2, 7, 60)", "for n in (2, 7, 60, 600)"
+_SHORT_TERM: dict[tuple[str, ...], object] = {
+    **{("assignments", name): None for name in ("ps2", "ps3", "ps4", "ps5", "ps6", "project")},
+    **{("quizzes", f"ps{number}-quiz"): None for number in range(3, 7)},
+    ("assignments", "ps1", "weight"): 40,
+    ("quizzes", "ps1-quiz", "weight"): 10,
+    ("quizzes", "ps2-quiz", "weight"): 10,
+    ("exams", "exam", "weight"): 40,
+    ("exams", "exam", "on"): "week 12 09:00",
+    ("drop", "problem sets"): None,
+    ("drop", "quizzes", "of"): ["ps1-quiz", "ps2-quiz"],
+}
 
 
 class SimulatedTerm:
@@ -46,11 +59,28 @@ class SimulatedTerm:
         self.copied, self.copier = students[7].id, students[8].id
         self.caught, self.resubmitter, self.withdrawn = (s.id for s in students[2:5])
         self.unreadable = students[-2].id
+        self.slipper, self.accommodated, self.resitter = (students[n].id for n in (0, 5, 6))
+        self.start = date.today() - timedelta(weeks=13)
+        due = self.start + timedelta(weeks=2)
+        self.late = {
+            self.slipper: f"{due + timedelta(days=4)} 12:00",
+            self.accommodated: f"{due + timedelta(days=2)} 12:00",
+        }
+        change_term(self._course, _SHORT_TERM)
 
         downloads = root / "downloads"
-        write_canvas_sheet(downloads / "gradebook.csv", students, {"ps1": _PS1_POINTS})
-        write_canvas_zip(downloads / "submissions.zip", students, "ps1")
+        write_canvas_sheet(
+            downloads / "gradebook.csv", students, {"ps1": _PS1_POINTS, "Course grade": 100}
+        )
+        write_canvas_zip(downloads / "submissions.zip", students, "ps1", late=self.late)
         write_canvas_zip(downloads / "resubmission.zip", [again], "ps1", attempt=1)
+        quizzes = {
+            s.id: [str(5 - n % 3), str(4 - n % 4) * (n != 1)] for n, s in enumerate(students)
+        }
+        titles = {"ps1 quiz": 5, "ps2 quiz": 5}
+        write_canvas_sheet(downloads / "quizzes.csv", students, titles, quizzes)
+        exam = [f"{s.id},{54 - 1.5 * n:g}" for n, s in enumerate(students) if s.id != self.resitter]
+        (downloads / "exam.csv").write_text("\n".join(["id,exam", *exam, ""]), "utf-8")
 
     def mark_written_answers(self) -> None:
         """Every rubric item for a first answer, and all but one for an answer that replaced it."""

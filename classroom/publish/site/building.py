@@ -18,10 +18,12 @@ from classroom.course.errors import CourseError
 from classroom.course.files import swap_in, write_whole
 from classroom.course.folder import Course
 from classroom.course.notebooks import anchor_of
+from classroom.course.term_reading import read_term
 from classroom.pages.mathematics import mathematics_font
 from classroom.pages.rendering import render_page
 from classroom.publish.site.pages import Demo, Page, blocks_of, page_of
 from classroom.publish.site.running import cells_to_run, run_assignment, run_lecture
+from classroom.publish.term_calendar import CALENDAR_PAGE, calendar_files, page_values
 from helpers.demos.framework.scripts import as_script, player_file
 
 MARKER = "search-index.js"
@@ -33,6 +35,7 @@ def build_site(
     course: Course,
     assignments: Mapping[str, Mapping[str, bytes]],
     on_progress: Callable[[int, int], None],
+    so_far: bool = False,
 ) -> Path:
     """`assignments` holds the students' version of each, file by file."""
     destination, recordings = course.root / "site", course.work / "recordings"
@@ -40,6 +43,9 @@ def build_site(
         raise CourseError(f"{destination} was not written by this command. Move it away first.")
     recordings.mkdir(exist_ok=True)
     pages = [page_of(path, path, True) for path in sorted(course.lectures.glob("*.ipynb"))]
+    term = read_term(course)
+    later = term.lectures_to_come() if term and so_far else set()
+    pages = [page for page in pages if page.notebook.stem not in later]
     with tempfile.TemporaryDirectory(dir=course.work) as aside:
         for name, version in assignments.items():
             for file, content in version.items():
@@ -47,7 +53,10 @@ def build_site(
                 if file.endswith(".ipynb"):
                     pages.append(page_of(course.release / name / file, copy, False))
         (folder := Path(aside) / "site").mkdir()
-        demos = _write_pages(folder, pages, _run_all(course, pages, recordings, on_progress))
+        cells = _run_all(course, pages, recordings, on_progress)
+        demos = _write_pages(folder, pages, cells, page_values(course, term) if term else None)
+        for name, content in calendar_files(course, term).items() if term else ():
+            (folder / name).write_bytes(content)
         _take_recordings(recordings, folder / "recordings", demos)
         (folder / "player.js").write_text(as_script("web-page.js"), encoding="utf-8")
         (folder / "mathematics.woff").write_bytes(mathematics_font())
@@ -76,10 +85,17 @@ def _run_all(
         return list(pool.map(run, pages))
 
 
-def _write_pages(folder: Path, pages: Sequence[Page], cells: list[list[Any]]) -> list[Demo]:
+def _write_pages(
+    folder: Path, pages: Sequence[Page], cells: list[list[Any]], calendar: dict[str, Any] | None
+) -> list[Demo]:
     demos: list[Demo] = []
     index: list[dict[str, Any]] = []
-    shared = {"pages": pages, "demos": demos, "player_style": Markup(player_file("player.css"))}
+    shared: dict[str, Any] = {
+        "pages": pages,
+        "demos": demos,
+        "player_style": Markup(player_file("player.css")),
+    }
+    shared["has_calendar"] = calendar is not None
     for number, page in enumerate(pages):
         blocks = list(blocks_of(page, cells[number], demos))
         html = render_page("site_page.html", page=page, number=number, blocks=blocks, **shared)
@@ -95,6 +111,9 @@ def _write_pages(folder: Path, pages: Sequence[Page], cells: list[list[Any]]) ->
     for name in ("index", "gallery"):
         html = render_page(f"site_{name}.html", page=None, opener=opener, **shared)
         (folder / f"{name}.html").write_bytes(html)
+    if calendar:
+        html = render_page("site_calendar.html", page=None, **calendar, **shared)
+        (folder / CALENDAR_PAGE).write_bytes(html)
     # A script, not JSON: a page opened from a file may not fetch its neighbours.
     (folder / MARKER).write_text(f"window.SECTIONS = {json.dumps(index)};\n", encoding="ascii")
     return demos
