@@ -122,6 +122,7 @@ def test_no_mark_or_standing_of_a_stored_term_changes(stored_term, today, tmp_pa
     assert {"final", "unmarked"} <= {mark["standing"] for mark in wanted}
     assert "ps1 is left alone: work has been handed in" in upgrade(stored_term, today)
     assert "classroom.stock.Grade" in stored_term.config_file.read_text()
+    assert (stored_term.root / "term.toml").read_bytes() == today["term.toml"]
     assert marks_in(stored_term) == wanted
 
 
