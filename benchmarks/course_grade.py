@@ -2,8 +2,8 @@
 
     python -m benchmarks.course_grade [ASSIGNMENT ...]
 
-The term has these assignments (ps1 and ps2 by default), six quizzes and an exam. A third of the work
-is late. The commands run in this process, so that starting Python does not flatter the ratio.
+The term has these assignments (ps1 and ps2 by default), six quizzes and an exam. A third of the
+work is late. The commands run in this process, so that start-up does not flatter the ratio.
 """
 
 import contextlib

@@ -22,6 +22,7 @@ WholeTerm = Annotated[bool, typer.Option("--all", help="The course grade, under 
 def status() -> None:
     """Show the term on one screen, and the next command to run."""
     from classroom.cli.mark_tables import show_term
+    from classroom.course.term_reading import read_term
     from classroom.course.zones import course_zone
     from classroom.gradebook.opening import open_gradebook
     from classroom.reports.progress import first_step, term_progress
@@ -30,6 +31,8 @@ def status() -> None:
     with open_gradebook(course) as book:
         term = term_progress(course, book)
         show_term(term, first_step(book, term), course_zone(course))
+    if read_term(course):
+        say("`mlcourse marks --all` shows the course grades.")
 
 
 def marks(
@@ -77,15 +80,21 @@ def _course_pages(students: list[str]) -> None:
     from classroom.course.term_reading import require_term
     from classroom.gradebook.opening import open_gradebook
     from classroom.gradebook.term_marks import course_grades
-    from classroom.reports.course_page import course_page_path, write_course_pages
+    from classroom.reports.course_page import course_page_path, mailing_list, write_course_pages
+    from classroom.reports.export import write_grade_file
 
     course = this_course()
     term = require_term(course)
     with course.locked(), open_gradebook(course) as book:
         grades = course_grades(course, book, term, students)
         write_course_pages(course, term, grades)
+        path = course.root / "exports" / "course-pages.csv"
+        notes = [f"{path} lists them with their addresses, for a mail merge."]
+        write_grade_file(course, book, path, mailing_list(course, grades), notes)
+        book.commit()
     where = course_page_path(course, grades[0].student if len(grades) == 1 else "<student>")
     say(f"Wrote {counted(len(grades), 'page')} to {where}.")
+    say(" ".join(notes))
     say_names("Not final", [grade.student for grade in grades if not grade.is_final])
 
 

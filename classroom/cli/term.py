@@ -59,11 +59,9 @@ def read_day(text: str | None) -> date | None:
 def _begin(start: date | None, timezone: str | None) -> "Course":
     """Due dates that the gradebook held until now move into the file."""
     from classroom.course.files import write_whole
-    from classroom.course.term_dates import as_typed
-    from classroom.course.term_file import TERM_FILE, Keys, term_text, top_table
+    from classroom.course.term_file import TERM_FILE, Keys, term_text
     from classroom.course.term_reading import change_term, read_term
-    from classroom.course.zones import course_zone
-    from classroom.gradebook.deadlines import copy_dates, due_as_changes, due_in_gradebook
+    from classroom.gradebook.deadlines import due_in_gradebook, set_due
     from classroom.gradebook.reading import copy_all_lateness
     from classroom.publish.new_course import shipped_course
 
@@ -74,20 +72,12 @@ def _begin(start: date | None, timezone: str | None) -> "Course":
             write_whole(course.root / TERM_FILE, (shipped_course() / TERM_FILE).read_bytes())
         changes: dict[Keys, object] = {("timezone",): timezone} if timezone else {}
         changes |= {("start",): start.isoformat()} if start else {}
-        zone, values = course_zone(course, timezone), top_table(term_text(course) or "").values
-        earlier = {
-            name: due
-            for name in ([] if read_term(course) else course.assignments())
-            if (due := due_in_gradebook(book, name))
-        }
-        for name, due in earlier.items():
-            # The plan's day for handing it out may come after that date.
-            changes |= due_as_changes(values, name, as_typed(due, zone))
-            changes["assignments", name, "out"] = None
+        names = [] if read_term(course) else course.assignments()
+        earlier = {name: due for name in names if (due := due_in_gradebook(book, name))}
         change_term(course, changes)
+        for name, due in earlier.items():
+            set_due(course, book, name, due)
         say_names(f"These keep their due dates, which are now in {TERM_FILE}", list(earlier))
-        for name in earlier:
-            copy_dates(course, book, name)
         book.commit()
         copy_all_lateness(course, book)
     return course

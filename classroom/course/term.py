@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import datetime, timedelta, tzinfo
+from datetime import datetime, tzinfo
 from enum import StrEnum
 from fractions import Fraction
 
-from classroom.course.term_dates import Moment
+from classroom.course.term_dates import Moment, Weeks
 from classroom.course.term_file import Table
 
 QUIZ_ENDING = "-quiz"
@@ -56,8 +56,7 @@ class LateRules:
 @dataclass(frozen=True)
 class Term:
     file: Table
-    start: Moment
-    zone: tzinfo
+    weeks: Weeks
     lectures: Mapping[str, Moment]
     parts: Mapping[str, Part]
     # Every part with a weight is in just one. Most that drop nothing have a pool to themselves.
@@ -67,6 +66,10 @@ class Term:
     boundaries: Mapping[str, Fraction]
     # By section, then by lecture or part, the dates that differ from the class's.
     sections: Mapping[str, Mapping[str, Moment]]
+
+    @property
+    def zone(self) -> tzinfo:
+        return self.weeks.zone
 
     def due(self, name: str) -> datetime | None:
         part = self.parts.get(name)
@@ -82,10 +85,3 @@ class Term:
 
     def lectures_to_come(self) -> set[str]:
         return {name for name, day in self.lectures.items() if not day.has_come}
-
-    def week_of(self, moment: Moment) -> int:
-        """As the file counts them, so a break belongs to the week before it."""
-        passed = (moment.local.date() - self.start.local.date()) // timedelta(weeks=1) + 1
-        for free in sorted(self.file.values.get("breaks", [])):
-            passed -= passed > free
-        return passed

@@ -94,6 +94,13 @@ class Weeks:
             raise ValueError(f"the clocks change then in {self.zone}; choose another time")
         return Moment(max(first, second, key=_in_utc), bool(typed))
 
+    def number_of(self, moment: Moment) -> int:
+        """As the file counts them, so a break belongs to the week before it."""
+        number = (moment.local.date() - self.start) // timedelta(weeks=1) + 1
+        for free in sorted(self.breaks):
+            number -= number > free
+        return number
+
     def _day(self, week: int, weekday: str | None) -> date:
         first = self.start + timedelta(weeks=week - 1 + sum(b < week for b in self.breaks))
         if weekday is None:

@@ -67,8 +67,7 @@ def term_in(course: Course, text: str) -> Term | None:
     sections = top.table("sections")
     term = Term(
         top,
-        weeks.read("week 1"),
-        weeks.zone,
+        weeks,
         lectures,
         parts,
         _pools(top.table("drop"), parts),

@@ -11,12 +11,13 @@ from datetime import datetime, timedelta
 
 import sqlalchemy as sql
 
+from classroom.course.errors import CourseError
 from classroom.course.folder import Course
 from classroom.course.late_policy import LatePolicy
 from classroom.course.term import Kind, Term
 from classroom.course.term_dates import as_typed
 from classroom.course.term_file import Keys
-from classroom.course.term_reading import change_term, read_term
+from classroom.course.term_reading import change_term, read_term, require_term
 from classroom.course.times import show_time
 from classroom.course.zones import course_zone
 from classroom.gradebook.arrangements import accommodations, section_dates
@@ -62,16 +63,6 @@ def due_in_gradebook(book: Book, assignment: str) -> datetime | None:
     return getattr(assignment_row(book, assignment), "duedate", None)
 
 
-def due_as_changes(
-    term_values: Mapping[str, Mapping[str, object]], assignment: str, typed: str | None
-) -> dict[Keys, object]:
-    """The edits that give an assignment this due date in `term.toml`."""
-    keys = str(Kind.ASSIGNMENT), assignment
-    if assignment in term_values.get(Kind.ASSIGNMENT, {}):
-        return {(*keys, "due"): typed}
-    return {(*keys, "weight"): 0, (*keys, "due"): typed} if typed else {}
-
-
 def set_due(course: Course, book: Book, assignment: str, when: datetime | str | None) -> None:
     """Text is a date as `term.toml` has them.
 
@@ -79,8 +70,8 @@ def set_due(course: Course, book: Book, assignment: str, when: datetime | str | 
     """
     if term := read_term(course):
         typed = as_typed(when, course_zone(course)) if isinstance(when, datetime) else when
-        change_term(course, due_as_changes(term.file.values, assignment, typed))
-        when = (read_term(course) or term).due(assignment)
+        change_term(course, _edits(term, assignment, typed))
+        when = require_term(course).due(assignment)
     assert not isinstance(when, str)
     copied = _shared(
         book, assignment, _granted(book, assignment, {}, due_in_gradebook(book, assignment))
@@ -129,6 +120,19 @@ def copy_dates(course: Course, book: Book, assignment: str) -> None:
             book.update("submitted_assignment", row.id, extension=extension)
         copies |= {student: length.total_seconds()} if length else {}
     _note_copy(book, assignment, "extensions", copies or None)
+
+
+def _edits(term: Term, assignment: str, typed: str | None) -> dict[Keys, object]:
+    """A day for handing it out that would come after the new date goes."""
+    keys, part = (str(Kind.ASSIGNMENT), assignment), term.parts.get(assignment)
+    if part is None:
+        return {(*keys, "weight"): 0, (*keys, "due"): typed} if typed else {}
+    try:
+        day = term.weeks.read(typed).local.date() if typed else None
+    except ValueError as error:
+        raise CourseError(f"{typed!r} is no date: {error}.") from None
+    is_early = day and part.out and day < part.out.local.date()
+    return {(*keys, "due"): typed} | ({(*keys, "out"): None} if is_early else {})
 
 
 def _read(course: Course, book: Book, assignment: str) -> tuple[Deadlines, dict[str, datetime]]:

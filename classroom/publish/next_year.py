@@ -161,7 +161,8 @@ def _leave_students_out(
 ) -> None:
     """A comment or a rubric item that names one is dropped. Anything else needs the instructor."""
     ids = old.excluded_students.union(*map(old.submitters, old.assignments()))
-    names, doubts = Names([*carried.people, *map(Student, ids)]), []
+    usual = b"\n".join(shipped.values()).decode(errors="replace")
+    names, doubts = Names([*carried.people, *map(Student, ids)], usual), []
     ours = {line.strip(b" ,") for content in shipped.values() for line in content.splitlines()}
     for path, content in carried.files.items():
         if path in allowed or content == shipped.get(path):
@@ -173,7 +174,10 @@ def _leave_students_out(
                 carried.notes.append(f"What {path} said of students is left out.")
         if student := names.student_in(path.replace("_", " ")):
             doubts.append(f"{path} is named after {student}")
-        for number, line in enumerate([] if b"\0" in content else content.splitlines(), start=1):
+        if b"\0" in content:
+            carried.notes.append(f"{path} is not text, and was not searched for students.")
+            continue
+        for number, line in enumerate(content.splitlines(), start=1):
             is_own = line.strip(b" ,") not in ours
             if is_own and (student := names.student_in(line.decode(errors="replace"))):
                 doubts.append(f"{path}, line {number}, names {student}")
@@ -184,17 +188,17 @@ def _leave_students_out(
             "Take that out of the old folder or, if it only looks like a student, add --allow FILE."
         )
     for name, by_question in carried.rubrics.items():
-        for question, items in by_question.items():
-            by_question[question] = [item for item in items if not names.student_in(item.text)]
-            if by_question[question] != items:
-                carried.notes.append(f"{name}: a rubric item that names a student is left out.")
+        for items in by_question.values():
+            for item in [item for item in items if names.may_be_in(item.text)]:
+                items.remove(item)
+                carried.notes.append(f"Left out of {name}'s rubric, for a name in it: {item.text}")
 
 
 def _without_remarks(path: str, text: str, names: Names) -> str:
     """Without the students that the settings exclude, and the comments that name any."""
     pattern = r"[^\r\n]+" if path == ".gitignore" else r"[ \t]*(?<!\S)#[^\r\n]*"
     text = _EXCLUDED_STUDENTS.sub("", text)
-    return re.sub(pattern, lambda found: "" if names.student_in(found[0]) else found[0], text)
+    return re.sub(pattern, lambda found: "" if names.may_be_in(found[0]) else found[0], text)
 
 
 def _write(folder: Path, record: Record | None, carried: _Carried) -> None:

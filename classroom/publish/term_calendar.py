@@ -97,7 +97,7 @@ def calendar_files(course: Course, term: Term) -> dict[str, bytes]:
         calendar.add("prodid", "-//mlcourse//Term calendar//EN")
         calendar.add("version", "2.0")
         for event in events(term, section):
-            identity = f"{course.id}/{term.start.local:%Y}/{event.key}"
+            identity = f"{course.id}/{term.weeks.start.year}/{event.key}"
             entry = icalendar.Event()
             entry.add("uid", str(uuid.uuid5(uuid.NAMESPACE_URL, identity)))
             entry.add("summary", f"{course.id}: {event.title}")

@@ -13,6 +13,7 @@ from classroom.gradebook.database import Book
 from classroom.gradebook.term_marks import course_grades, term_students
 from classroom.lms.grades import number
 from classroom.pages.rendering import render_page
+from classroom.reports.spreadsheet import for_excel
 
 COURSE_PAGE = "course-grade.html"
 
@@ -32,6 +33,13 @@ def write_course_pages(course: Course, term: Term, grades: Sequence[CourseGrade]
             exact=lambda value: number(float(value)),
         )
         write_whole(course_page_path(course, grade.student), page)
+
+
+def mailing_list(course: Course, grades: Sequence[CourseGrade]) -> bytes:
+    """For a mail program that sends each row's page to its address."""
+    people = [grade.person for grade in grades]
+    rows = [[p.id, p.name, p.email, str(course_page_path(course, p.id))] for p in people]
+    return for_excel([["student", "name", "email", "page"], *rows])
 
 
 def renew_course_pages(course: Course, book: Book, students: Collection[str]) -> int:

@@ -19,9 +19,9 @@ DUE, MINUTES_A_DAY = datetime(2025, 1, 10, 12), 1440
 
 
 def brute_force(rules, work):
-    """The best percentage and the fewest slip days for it. `work` is by part: (share, minutes late).
+    """The best percentage and the fewest slip days for it.
 
-    An excused part is not in it.
+    `work` has the share and the minutes late of each part that is not excused.
     """
 
     def share(part, slip):

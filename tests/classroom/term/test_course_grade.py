@@ -132,6 +132,10 @@ def test_feedback_for_one_student_renews_their_page_alone(term):
     assert "87.00%" in words_of(ann) and "90.00%, grade A" in words_of(ben)
     mlcourse(term, "feedback", "--all", "--student", "ben")
     assert "93.00%" in words_of(ben)
+    to_send = csv_rows(term.root / "exports" / "course-pages.csv", "email")
+    assert {address: row["page"] for address, row in to_send.items()} == {
+        "ben@example.edu": str(ben)
+    }
 
 
 def test_only_final_grades_go_to_either_lms(term):

@@ -40,7 +40,7 @@ def test_edits_rubrics_and_policy_come_along_and_no_student_does(tmp_path):
     mlcourse(old, "extend", "ps1", "xw0815", "+2 days")
     submit(old, "zq4711", b"Zo\xc3\xab Quintanilla")
     text = (old.root / "term.toml").read_text()
-    write_policy(old, "slip_days = 3 ", "slip_days = 4 # Ask Zoë Quintanilla.\n# Mine.", text=text)
+    write_policy(old, "slip_days = 3 ", "slip_days = 4 # Ask Zoë.\n# Mine.", text=text)
     old = configure(old, "c.Grader.files = 7", "c.CourseDirectory.student_id_exclude = 'xw0815'")
     edit_source(old, "A gas-fired power plant", "Our campus plant")
     tried = (old.release / "ps2" / "ps2.ipynb").read_bytes().replace(b"YOUR ANSWER", b"xw0815")

@@ -143,6 +143,10 @@ def test_without_a_start_the_file_changes_no_mark(stored_term):
 
 
 def test_due_writes_the_file_and_nbgrader_has_a_copy(course):
+    write_policy(course, '"week 2 Friday 18:00"', '"week 2 Friday 18:00", out = "week 2 Friday"')
+    mlcourse(course, "due", "a", "2025-03-27 12:00")
+    assert read_term(course).parts["a"].out is None
+    write_policy(course)
     mlcourse(course, "due", "a", "2025-03-27 12:00")
     assert text_of(course) == POLICY.replace("week 2 Friday 18:00", "2025-03-27 12:00")
     mlcourse(course, "due", "d", "week 5 Friday")
