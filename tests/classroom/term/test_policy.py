@@ -10,10 +10,11 @@ from nbgrader.api import Gradebook
 
 from classroom.course.errors import CourseError
 from classroom.course.folder import Course
-from classroom.course.term_dates import Delay, Weeks
+from classroom.course.term_dates import Delay, Weeks, utc_now
 from classroom.course.term_reading import read_term, term_in
 from classroom.course.zones import named_zone
 from classroom.gradebook.deadlines import deadlines
+from classroom.gradebook.open_deadlines import require_deadlines_passed
 from classroom.gradebook.opening import open_gradebook
 from classroom.publish.new_course import init_course, shipped_course
 from classroom.publish.site.building import build_site
@@ -130,6 +131,12 @@ def test_the_shipped_plan_needs_only_a_start(tmp_path):
     examples = "# exam = ", "exam = ", "weight = 30", "weight = 0", "# [sec", "[sec", "# all", "all"
     write_policy(course, *examples, "# project =", "project =", text=text_of(course))
     assert read_term(course).sections["Evening"]["ps1"].utc == term.due("ps1") + 2 * DAY
+
+
+def test_the_manuals_example_holds(tmp_path, repository):
+    init_course(tmp_path)
+    text = (repository / "docs" / "term.md").read_text("utf-8").split("```toml")[1].split("```")[0]
+    assert term_in(Course.at(tmp_path), text).due("ps1") == datetime(2027, 2, 19, 17)
 
 
 def test_without_a_start_the_file_changes_no_mark(stored_term):
@@ -283,3 +290,18 @@ def test_the_handout_and_the_site_have_the_calendar_and_no_student(course):
 def test_an_assignment_is_out_from_its_day(course):
     write_policy(course, *starting(1), "b = { ", 'b = { out = "week 1", ')
     assert [name for name in "bcd" if read_term(course).is_out(name)] == ["b"]
+
+
+@pytest.mark.parametrize(
+    "rules", [("slip_days = 2", "slip_days = 0"), ("cutoff_days = 5", "", "days = 2", "days = 5")]
+)
+def test_solutions_wait_for_the_cutoff_and_for_slip_days(course, rules):
+    """Either rule keeps the work open for five days."""
+    due = f"{utc_now() - 6 * DAY:%F %H:%M}Z"
+    write_policy(course, "week 2 Friday 18:00", due, *rules)
+    mlcourse(course, "accommodate", "ben", "+48 hours")
+    with pytest.raises(CourseError, match=r"still open.*\n.*: ben\nNothing was written"):
+        mlcourse(course, "solutions", "a")
+    mlcourse(course, "accommodate", "ben", "--clear")
+    with open_gradebook(course) as book:
+        require_deadlines_passed(course, book, "a", no_deadline=False)
