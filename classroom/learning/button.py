@@ -20,7 +20,7 @@ import traitlets
 from classroom.learning.places import HOME, course_root_of
 from helpers.demos.framework.showing import publish
 
-_STILL = "Run this cell to get the button that judges this notebook with the hidden cases."
+_STILL = "Run all cells to get the button that judges this notebook with the hidden cases."
 
 
 def offer(assignment: str, notebook: Path) -> None:
@@ -37,6 +37,8 @@ def offer(assignment: str, notebook: Path) -> None:
 class Button(anywidget.AnyWidget):
     _esm = (files("classroom.learning") / "scripts/button.js").read_text(encoding="utf-8")
     key = traitlets.Unicode().tag(sync=True)
+    # JupyterLab writes "~" for it.
+    home = traitlets.Unicode(str(Path.home())).tag(sync=True)
 
     def __init__(self, root: Path, folder: Path) -> None:
         self._root, self._folder = root, folder
@@ -70,9 +72,6 @@ class Button(anywidget.AnyWidget):
             case {"judgeOnceSaved": _}:
                 file = self._saved_since_the_press()
                 return self._ask({"judge": str(file)}) if file else {"unsaved": True}
-            case {"locate": str(notebook), "serverRoot": str(served)}:
-                path, top = Path(notebook), Path(served).expanduser().resolve()
-                return {"path": path.relative_to(top).as_posix()} if top in path.parents else {}
         return self._ask({name: request[name] for name in ("page", "mark") if name in request})
 
     def _times_saved(self) -> dict[Path, int]:

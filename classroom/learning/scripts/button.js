@@ -5,7 +5,7 @@ const POLL_MS = 400;
 const POLLS_BEFORE_ASKING = 6;
 const MOST_POLLS = 300;
 const SILENT =
-  "The kernel has not answered yet. If it is busy, wait. If it was restarted, run this cell again.";
+  "The kernel has not answered yet. If it is busy, wait. If it was restarted, run all cells again.";
 const BUTTON = "font:inherit;padding:.6em 1em;margin:.3em .6em .3em 0;cursor:pointer";
 
 function element(tag, properties) {
@@ -31,14 +31,26 @@ function connect(model, onSilence) {
     });
 }
 
-/** JupyterLab runs the command that a clicked element names. Other editors ignore the click. */
-function runInJupyterLab(host, command, args = {}) {
-  const link = element("span", { hidden: true });
-  link.dataset.commandlinkerCommand = command;
-  link.dataset.commandlinkerArgs = JSON.stringify(args);
-  (host.closest(".jp-NotebookPanel") ?? host).append(link);
-  link.click();
-  link.remove();
+/** Presses the Save button of JupyterLab's toolbar. In another editor, the learner is asked to. */
+function save(host) {
+  host.closest(".jp-NotebookPanel")?.querySelector('[data-command="docmanager:save"]')?.click();
+}
+
+/** A file's path in this JupyterLab and its address there, or nothing in another editor. */
+function placeOf(file, home) {
+  const settings = JSON.parse(document.getElementById("jupyter-config-data")?.textContent ?? "{}");
+  const [root, whole] = [`${settings.serverRoot?.replace(/^~/, () => home)}/`, file].map((path) =>
+    path.replace(/[\\/]+/g, "/"),
+  );
+  if (!whole.toLowerCase().startsWith(root.toLowerCase())) return {};
+  const path = whole.slice(root.length);
+  const steps = path.split("/").map(encodeURIComponent).join("/");
+  // A workspace of its own, or that tab would open this notebook a second time.
+  return { path, address: `${settings.baseUrl}lab/workspaces/${Date.now()}/tree/${steps}` };
+}
+
+function isOpenHere(path) {
+  return [...document.querySelectorAll(".lm-TabBar-tab")].some((tab) => tab.title.includes(path));
 }
 
 function render({ model, el }) {
@@ -50,6 +62,8 @@ function render({ model, el }) {
   frame.style = "width:100%;border:1px solid #c5ccd4;box-sizing:border-box;background:#fff";
   const hideStill = element("style", { textContent: `.still-${model.get("key")}{display:none}` });
   el.append(hideStill, judge, progress, status, frame);
+  // The still version hides this output, in case it is a lost widget's error.
+  el.style = "visibility:visible;font-size:var(--jp-content-font-size1, 14px)";
   // Or the notebook would take Enter for one of its own commands.
   el.dataset.lmSuppressShortcuts = "true";
 
@@ -58,9 +72,6 @@ function render({ model, el }) {
   };
   const ask = connect(model, () => say(SILENT));
   const tell = (message) => frame.contentWindow?.postMessage(message, "*");
-  const { serverRoot } = JSON.parse(
-    document.getElementById("jupyter-config-data")?.textContent ?? "{}",
-  );
   let shown = {};
   let isJudging = false;
 
@@ -75,7 +86,7 @@ function render({ model, el }) {
   async function judgeOnceSaved() {
     say("Saving the notebook…");
     await ask({ pressed: true });
-    runInJupyterLab(el, "docmanager:save");
+    save(el);
     for (let poll = 0; poll < MOST_POLLS; poll++) {
       await new Promise((resolve) => setTimeout(resolve, POLL_MS));
       const working = setTimeout(say, POLL_MS * 2, "Judging it with the hidden cases…");
@@ -89,10 +100,13 @@ function render({ model, el }) {
   }
 
   async function follow({ page, anchor, notebook }) {
-    const { path } = notebook && serverRoot ? await ask({ locate: notebook, serverRoot }) : {};
-    if (path) runInJupyterLab(el, "rendermime:handle-local-link", { path, id: `#${anchor}` });
+    const { path, address } = notebook ? placeOf(notebook, model.get("home")) : {};
+    if (path && !isOpenHere(path)) window.open(`${address}#${encodeURIComponent(anchor)}`);
     else if (page) show(await ask({ page }), anchor || "top");
-    else say(`Open ${notebook}.`);
+    else {
+      say(path ? `${path} is open in this window.` : `Open ${notebook}.`);
+      status.scrollIntoView({ block: "nearest" });
+    }
   }
 
   async function onMessage({ source, data }) {

@@ -36,7 +36,7 @@ function setUp(form) {
     event.preventDefault();
     result.value = "Saving…";
     const slow = setTimeout(() => {
-      result.value = "Not saved yet. If the kernel was restarted, run this cell again.";
+      result.value = "Not saved yet. If the kernel was restarted, run all cells again.";
     }, PATIENCE_MS);
     if (!isInNotebook) clearTimeout(slow);
     const items = ticked().map((box) => box.value);

@@ -134,7 +134,7 @@ class Summary:
         maximum = sum(verdict.max_points for verdict in self.verdicts)
         total = (
             f"{points:g} of {maximum:g} points on the visible cases. Grading adds hidden cases, "
-            "and your instructor marks the written answers."
+            "and a person marks the written answers."
         )
         written = [f"○ Left to write, as last saved: {title}" for title in self.written_left or ()]
         if self.written_left is None:

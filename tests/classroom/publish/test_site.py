@@ -98,6 +98,13 @@ def test_no_broken_link_missing_picture_or_outside_request(built, site, page):  
 
 
 @slow
+def test_it_has_no_explanation_and_no_button_of_the_grader(site):
+    text = "".join(file.read_text() for file in [*site.glob("*.html"), *site.glob("*.js")])
+    assert "fit_least_squares" in text
+    assert not re.search("Calling .{,30} keeps the formula|judges this notebook|Judge my", text)
+
+
+@slow
 def test_every_page_fits_a_phone_and_passes_axe(site, phone, page):  # noqa: F811
     for file in sorted(site.glob("*.html")):
         phone.goto(file.as_uri())
