@@ -227,3 +227,9 @@ def test_a_bar_covers_the_true_share_about_95_times_in_100(n, share):
     _, low, high = share_with_interval(signal, n - signal)
     covered = (low <= share) & (share <= high)
     assert stats.binom.pmf(signal, n, share) @ covered == pytest.approx(0.95, abs=0.015)
+
+
+def test_the_fullest_bin_fits_its_panel(lecture):
+    demo = lecture.demo("reliability").set(weights="multiplied by 3", bins="5", rarer=True)
+    spread = demo.axes[1]
+    assert 50 < spread.patches[0].get_xy()[:, 1].max() < spread.get_ylim()[1]

@@ -39,7 +39,7 @@ def reliability(events: ScoredEvents | None = None) -> LiveFigure:
     diagram.plot([0, 1], [0, 1], **GUIDE.line, label="calibrated")
     diagram.set(xlim=panels.UNIT, ylim=panels.UNIT, **panels.TICKS)
     diagram.set(xlabel="mean score in the bin", ylabel="share that is signal")
-    spread.set(xlim=panels.UNIT, ylim=(0, 75), xlabel="score", ylabel="events in the bin (%)")
+    spread.set(xlim=panels.UNIT, ylim=(0, 85), xlabel="score", ylabel="events in the bin (%)")
     spread.set_title(events.label)
     points = live.line(diagram, **FIT.joined, linewidth=1.2, label="our model")
     intervals = live.line(diagram, color="black", linewidth=1.5, label="95% interval")
@@ -67,7 +67,8 @@ def reliability(events: ScoredEvents | None = None) -> LiveFigure:
         return (
             f"Averaged over the events, a bin's score and its share differ by **{gap:.3f}**. "
             f"The AUC is **{area:.2f}**.\nThe highest bin has a mean score of "
-            f"**{mean_score[-1]:.2f}**, and **{share[-1]:.0%}** of it is signal."
+            f"**{mean_score[-1]:.2f}**, and **{share[-1]:.0%}** of it is signal. "
+            f"Events behind that share: {(signal + background)[filled][-1]:,.0f}."
         )
 
     return live.start(
