@@ -1,4 +1,4 @@
-"""Every named fit beside scikit-learn's, on simulated tall and wide data.
+"""Every named fit beside scikit-learn's, on simulated data: tall, wide and in between.
 
 python -m benchmarks.fits [part of a fit's name]
 
@@ -28,7 +28,11 @@ from helpers.penalties import L1, L2, NO_PENALTY, ElasticNet
 from helpers.problem import Problem
 
 # Each shape at a quarter of its size, and at its full size.
-SHAPES = {"tall": [(5000, 50), (20_000, 50)], "wide": [(100, 5000), (100, 20_000)]}
+SHAPES = {
+    "tall": [(5000, 50), (20_000, 50)],
+    "between": [(1000, 150), (2000, 300)],
+    "wide": [(100, 5000), (100, 20_000)],
+}
 TOLERANCES = 10.0 ** -np.arange(1, 13)
 ACCURACY, MOST_RATIO, MOST_GROWTH = 1e-6, 5, 1.1
 RUNS, ENOUGH_SECONDS = 5, 1.0
@@ -95,9 +99,9 @@ def fits(X: Array, y: Array) -> Iterator[Fit]:
         NO_PENALTY,
         linear_model.LinearRegression(**through_0),
     )
-    # The peer's linear programme would take most of a minute on all the rows.
+    # The peer's linear programme is too slow to be timed on thousands of rows.
     median = linear_model.QuantileRegressor(alpha=0, solver="highs-ipm", **through_0)
-    rows = n // 10 if n > X.shape[1] else n // 5
+    rows = n // 10 if n > X.shape[1] else n
     yield fit(
         solvers.least_absolute_deviations,
         (),

@@ -63,6 +63,12 @@ def sigmoid(z: ArrayLike) -> Array:
     return np.exp(-np.logaddexp(0, -np.asarray(check.unmasked(z, "z"), dtype=float)))
 
 
+def _sigmoid_slope(z: Array) -> Array:
+    """sigmoid(z)·sigmoid(-z), from one exponential that cannot overflow."""
+    small = np.exp(-np.abs(z))
+    return small / (1 + small) ** 2
+
+
 def margins(w: ArrayLike, X: ArrayLike, y: ArrayLike) -> Array:
     """Mᵢ = yᵢ·⟨w, xᵢ⟩, with shape (n,)."""
     X, y = check.examples(X, check.labels(y, "y"))
@@ -93,7 +99,7 @@ logistic_loss = Loss(
     "logistic",
     value=lambda m: np.logaddexp(0, -m),
     slope=lambda m: -np.exp(-np.logaddexp(0, m)),  # -sigmoid(-M)
-    curvature=lambda m: sigmoid(m) * sigmoid(-m),
+    curvature=_sigmoid_slope,
     max_curvature=1 / 4,
 )
 
@@ -124,8 +130,8 @@ exponential_loss = Loss(
 sigmoid_loss = Loss(
     "sigmoid",
     value=lambda m: 2 * sigmoid(-m),
-    slope=lambda m: -2 * sigmoid(m) * sigmoid(-m),
-    curvature=lambda m: 2 * sigmoid(m) * sigmoid(-m) * np.tanh(m / 2),
+    slope=lambda m: -2 * _sigmoid_slope(m),
+    curvature=lambda m: 2 * _sigmoid_slope(m) * np.tanh(m / 2),
     max_curvature=3**-1.5,
 )
 

@@ -140,6 +140,9 @@ class Problem:
                 "use solve, which does without it"
             )
         curvatures = self.weights * self.loss.curvature(self.c + self.A @ w)
+        if self.n > 1000 and curvatures.min() >= 0:  # A matrix times itself is half the work.
+            rows = np.sqrt(curvatures)[:, None] * self.A
+            return rows.T @ rows / self.n
         return (self.A.T * curvatures) @ self.A / self.n
 
     def prox(self, z: ArrayLike, step: float) -> Array:

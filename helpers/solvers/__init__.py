@@ -2,7 +2,7 @@
 
 `solve(problem)` picks one that suits the problem. To read the methods in the order of the course,
 open direct, descent, second_order, stochastic and proximal. Each file starts with its idea.
-active_set, interior and lp go beyond the lectures, and `safeguards/` deals with rounding.
+active_set, interior, truncated and lp go beyond the lectures. `safeguards/` deals with rounding.
 """
 
 from helpers.solvers.automatic import solve

@@ -60,5 +60,5 @@ def _keeping_signs(slope: Array, H: Hessian, lam: Array, w: Array, signs: Array)
             if (slope + new_slope) @ change < 0:
                 break
         w, slope = w + change, new_slope
-        moving = np.setdiff1d(moving, stopped, assume_unique=True)
+        moving = moving[~np.isin(moving, stopped)]
     return w

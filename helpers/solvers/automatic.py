@@ -7,6 +7,7 @@
 | absolute, hinge, perceptron    | interior_point | interior_point  |             |
 
 For p > 2 the penalty is smooth, so newton serves too, unless the Hessian is larger than the data.
+With many features, truncated_newton does the work of newton in less time.
 """
 
 from collections.abc import Iterator
@@ -16,7 +17,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from helpers._arguments import Array
-from helpers.losses import quadratic_loss, squared_loss
+from helpers.losses import exponential_loss, logistic_loss, quadratic_loss, squared_loss
 from helpers.penalties import L1, Lp
 from helpers.problem import Problem
 from helpers.solvers.direct import ridge
@@ -26,6 +27,7 @@ from helpers.solvers.result import Result
 from helpers.solvers.safeguards.restating import restated
 from helpers.solvers.safeguards.starting import starting_point
 from helpers.solvers.second_order import newton, proximal_newton
+from helpers.solvers.truncated import truncated_newton
 
 
 def solve(problem: Problem, w0: ArrayLike | None = None) -> Result:
@@ -54,6 +56,8 @@ def _by_suitable_method(problem: Problem, start: Array) -> Result:
         return proximal_newton(problem, start)
     if problem.loss in (squared_loss, quadratic_loss):
         return _closed_form(problem, penalty.lam2)
+    if problem.d > 120 and problem.loss in (logistic_loss, exponential_loss):
+        return truncated_newton(problem, start)
     return newton(problem, start)
 
 

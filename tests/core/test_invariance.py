@@ -18,7 +18,12 @@ pytestmark = pytest.mark.filterwarnings("error")
 few = settings(max_examples=3, phases=[Phase.generate])
 PENALTIES = [NO_PENALTY, L2(0.05), L1(0.05), ElasticNet(0.05, 0.05), Lp(0.05, 0.5), Lp(0.05, 1.5)]
 MODELS = [
-    pytest.param(loss, penalty, id=f"{loss.name}-{penalty}")
+    pytest.param(
+        loss,
+        penalty,
+        id=f"{loss.name}-{penalty}",
+        marks=[pytest.mark.slow] * (isinstance(penalty, Lp) or loss is exponential_loss),
+    )
     for loss in (squared_loss, absolute_loss, logistic_loss, exponential_loss, hinge_loss)
     for penalty in PENALTIES
     if loss.smooth or not isinstance(penalty, Lp)

@@ -161,6 +161,15 @@ def test_logistic_regression_on_separable_data(rng, lam):
     assert np.linalg.norm(problem.gradient(solvers.fit_logistic(problem.X, y, lam))) < 1e-8
 
 
+@pytest.mark.parametrize("smoothing", [0, 1], ids=["independent", "correlated"])
+def test_logistic_regression_with_many_features_agrees_with_newton(smoothing):
+    X, y = classification(np.random.default_rng(0), 1100, 130, noise=10)
+    problem = Problem(X + smoothing * X.cumsum(axis=1), y, logistic_loss, L2(0.01), intercept=True)
+    result = solvers.solve(problem)
+    assert result.converged
+    assert_allclose(result.w, solvers.newton(problem).w, atol=1e-7)
+
+
 @pytest.mark.parametrize("loss", [logistic_loss, hinge_loss], ids=by_name)
 def test_without_a_penalty_separable_data_reach_zero_loss(loss):
     problem = Problem(*classification(np.random.default_rng(0), noise=0), loss, intercept=True)
@@ -204,6 +213,7 @@ def test_solve_with_an_lp_penalty(p):
     assert result.converged
     assert result.w.any()
     assert_allclose(problem.gradient(result.w)[result.w != 0], 0, atol=1e-6)
+    assert_allclose(solvers.coordinate_descent(problem, result.w).w, result.w, atol=1e-6)
 
 
 @pytest.mark.parametrize("p", [0.1, 0.5, 1.05, 1.5, 3])

@@ -39,12 +39,17 @@ def solved_in_little_memory(problem):
 
 
 @pytest.mark.parametrize("penalty", PENALTIES, ids=str)
-@pytest.mark.parametrize("loss", [squared_loss, logistic_loss, sigmoid_loss], ids=by_name)
+@pytest.mark.parametrize(
+    "loss",
+    [squared_loss, logistic_loss, pytest.param(sigmoid_loss, marks=pytest.mark.slow)],
+    ids=by_name,
+)
 def test_smooth_losses(loss, penalty):
     problem = wide(loss, penalty, 600)
     assert optimality_violation(problem, solved_in_little_memory(problem).w) < 1e-6
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("p", [0.5, 1.5, 3])
 def test_lp_penalties(p):
     problem = wide(squared_loss, Lp(0.1, p), 600)

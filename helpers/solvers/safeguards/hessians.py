@@ -103,11 +103,15 @@ def products_of(rows: Array) -> Hessian:
     return hessian.plus(FLAT * np.where(diagonal > 1e-200, diagonal, 1))
 
 
-def loss_hessian(problem: Problem, w: Array) -> Hessian:
-    """The Hessian of a smooth mean loss, with any negative ℓ″ counted as positive."""
+def loss_rows(problem: Problem, w: Array) -> Array:
+    """Rows whose products are the mean loss's Hessian. A negative ℓ″ counts as positive."""
     assert problem.loss.curvature is not None
     curvatures = np.abs(problem.loss.curvature(problem.c + problem.A @ w))
-    return products_of(np.sqrt(problem.weights * curvatures / problem.n)[:, None] * problem.A)
+    return np.sqrt(problem.weights * curvatures / problem.n)[:, None] * problem.A
+
+
+def loss_hessian(problem: Problem, w: Array) -> Hessian:
+    return products_of(loss_rows(problem, w))
 
 
 def _smaller_form(rows: Array, extra: Array) -> Hessian:
