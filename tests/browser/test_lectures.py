@@ -64,7 +64,7 @@ def test_the_keys_turn_each_slide_once(page, server):
         assert "quiz" in lab.press(page, "ArrowLeft")
         assert lab.press(page, "Home")[0] == cells[0].id
         lab.go_to(page, "note-outlier")
-        assert "demo-outlier" in lab.press(page, "PageDown")
+        assert "explain-outlier" in lab.press(page, "PageDown")
         expect(page.locator("p", has_text="Sweep the reading from end to end")).to_be_hidden()
 
         slide = page.locator(".jp-deck-mod-visible")
