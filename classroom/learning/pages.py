@@ -9,10 +9,11 @@ from typing import Any
 
 from markupsafe import Markup
 
+from classroom.course.cleaning import harmless_output
 from classroom.course.errors import CourseError
 from classroom.course.files import write_whole
 from classroom.course.notebooks import anchor_of, is_note, read_notebook
-from classroom.learning.progress import Progress, feedback_page, lecture_page
+from classroom.learning.progress import Progress, feedback_page, lecture_page, readable_cells
 from classroom.pages.rendering import render_page
 
 PROGRESS_PAGE = "progress.html"
@@ -38,19 +39,26 @@ def write_pages(progress: Progress) -> None:
     names = [PROGRESS_PAGE, *map(feedback_page, progress.reviews)]
     for path in progress.lectures:
         page = folder / lecture_page(path)
-        names += [page.name] * (not page.exists() or page.stat().st_mtime < path.stat().st_mtime)
+        changed = max(file.stat().st_mtime for file in (path, progress.copy_of(path) or path))
+        names += [page.name] if not page.exists() or page.stat().st_mtime < changed else []
     for name in names:
         write_whole(folder / name, page_named(progress, name))
 
 
 def _lecture(progress: Progress, path: Path) -> bytes:
-    try:
-        cells = [cell for cell in read_notebook(path)["cells"] if not is_note(cell)]
-    except (ValueError, KeyError, TypeError) as error:
-        raise CourseError(f"{path} is not a notebook: {error}.") from error
-    anchors = [list(map(anchor_of, _HEADING.findall(cell["source"]))) for cell in cells]
-    blocks = zip(cells, anchors, strict=True)
-    return _render("learning_lecture.html", progress, path=path, blocks=blocks)
+    """The course's text, with the figures and other outputs that the learner's copy has saved."""
+    copy = progress.copy_of(path)
+    saved = {c["source"]: c.get("outputs", []) for c in (readable_cells(copy) if copy else ())}
+    blocks = [
+        (
+            cell,
+            list(map(anchor_of, _HEADING.findall(cell["source"]))),
+            list(filter(None, map(harmless_output, saved.get(cell["source"], [])))),
+        )
+        for cell in readable_cells(path)
+        if not is_note(cell)
+    ]
+    return _render("learning_lecture.html", progress, path=path, copy=copy, blocks=blocks)
 
 
 def _render(template: str, progress: Progress, **values: Any) -> bytes:

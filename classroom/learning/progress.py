@@ -71,7 +71,7 @@ class Progress:
         for path in self.lectures if lesson else ():
             if lesson and _number(path) == lesson[0]:
                 words = f"lecture {lesson[0]}, “{lesson[1]}”"
-                return Link(words, lecture_page(path), anchor_of(lesson[1]), self._copy_of(path))
+                return Link(words, lecture_page(path), anchor_of(lesson[1]))
         return None
 
     def sections_to_read(self) -> list[tuple[Link, list[Link]]]:
@@ -112,11 +112,11 @@ class Progress:
         return None
 
     def _lecture(self, path: Path) -> Part:
-        copy = self._copy_of(path)
-        cells = _cells(copy) if copy else []
+        copy = self.copy_of(path)
+        cells = readable_cells(copy) if copy else []
         run = [bool(c.get("execution_count")) for c in cells if _has_code(c)]
         state = _RUN if run and run[-1] else "begun" if any(run) else "not run yet"
-        link = Link(_title(_cells(path)) or path.stem, lecture_page(path), notebook=copy)
+        link = Link(_title(readable_cells(path)) or path.stem, lecture_page(path), notebook=copy)
         return Part(_number(path), link, state, state == _RUN)
 
     def _assignment(self, assignment: Assignment) -> Part:
@@ -142,7 +142,7 @@ class Progress:
         ]
         return max(numbers or map(_number, self.lectures), default=0)
 
-    def _copy_of(self, lecture: Path) -> Path | None:
+    def copy_of(self, lecture: Path) -> Path | None:
         copy = self.home.lectures / lecture.name
         return copy if copy.is_file() else None
 
@@ -172,7 +172,7 @@ def _number(lecture: Path) -> int:
     return int(re.split(r"\D", lecture.name)[0])
 
 
-def _cells(notebook: Path) -> Sequence[Cell]:
+def readable_cells(notebook: Path) -> Sequence[Cell]:
     try:
         return read_notebook(notebook)["cells"]
     except (OSError, ValueError, KeyError, TypeError):  # One damaged copy hides no other's state.

@@ -27,7 +27,11 @@ function connect(model, onSilence) {
     new Promise((resolve) => {
       const id = `${Math.random()}`;
       waiting.set(id, { resolve, timer: setTimeout(onSilence, PATIENCE_MS) });
-      model.send({ ...request, id });
+      try {
+        model.send({ ...request, id });
+      } catch {
+        onSilence();
+      }
     });
 }
 
@@ -61,9 +65,9 @@ function render({ model, el }) {
   frame.sandbox = "allow-scripts allow-forms allow-popups allow-popups-to-escape-sandbox";
   frame.style = "width:100%;border:1px solid #c5ccd4;box-sizing:border-box;background:#fff";
   const hideStill = element("style", { textContent: `.still-${model.get("key")}{display:none}` });
-  el.append(hideStill, judge, progress, status, frame);
   // The still version hides this output, in case it is a lost widget's error.
-  el.style = "visibility:visible;font-size:var(--jp-content-font-size1, 14px)";
+  const style = "visibility:visible;font-size:var(--jp-content-font-size1, 14px)";
+  el.appendChild(element("div", { style })).append(hideStill, judge, progress, status, frame);
   // Or the notebook would take Enter for one of its own commands.
   el.dataset.lmSuppressShortcuts = "true";
 
@@ -100,8 +104,9 @@ function render({ model, el }) {
   }
 
   async function follow({ page, anchor, notebook }) {
-    const { path, address } = notebook ? placeOf(notebook, model.get("home")) : {};
-    if (path && !isOpenHere(path)) window.open(`${address}#${encodeURIComponent(anchor)}`);
+    // A new tab of JupyterLab does not scroll to a section, so that is shown here.
+    const { path, address } = notebook && !anchor ? placeOf(notebook, model.get("home")) : {};
+    if (path && !isOpenHere(path)) window.open(address);
     else if (page) show(await ask({ page }), anchor || "top");
     else {
       say(path ? `${path} is open in this window.` : `Open ${notebook}.`);

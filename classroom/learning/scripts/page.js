@@ -55,6 +55,7 @@ function renew(page) {
 
 function goTo(anchor) {
   const target = document.getElementById(anchor);
+  target?.classList.add("reached");
   target?.setAttribute("tabindex", "-1");
   target?.focus({ preventScroll: true });
   target?.scrollIntoView();

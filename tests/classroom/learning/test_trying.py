@@ -165,7 +165,7 @@ def test_progress_links_each_mistake_to_its_section_and_names_the_next_step(home
     for link in links:
         file, anchor = map(unquote, link["href"].split("#"))
         assert f'id="{anchor}"' in html.unescape((home.pages / file).read_text())
-    assert links[0]["data-notebook"] == str(home.lectures / "02-linear-regression.ipynb")
+    assert links[0]["href"].startswith("lecture-02-linear-regression.html#")
 
 
 def test_the_next_step_follows_the_lectures_that_were_run(home):
