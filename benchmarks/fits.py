@@ -101,7 +101,7 @@ def fits(X: Array, y: Array) -> Iterator[Fit]:
     )
     # The peer's linear programme is too slow to be timed on thousands of rows.
     median = linear_model.QuantileRegressor(alpha=0, solver="highs-ipm", **through_0)
-    rows = n // 10 if n > X.shape[1] else n
+    rows = min(n, max(n // 10, 4 * X.shape[1] // 3))
     yield fit(
         solvers.least_absolute_deviations,
         (),
