@@ -28,10 +28,11 @@ def status() -> None:
     from classroom.reports.progress import first_step, term_progress
 
     course = this_course()
+    policy = read_term(course)
     with open_gradebook(course) as book:
         term = term_progress(course, book)
-        show_term(term, first_step(book, term), course_zone(course))
-    if read_term(course):
+        show_term(term, first_step(book, term), policy.zone if policy else course_zone(course))
+    if policy:
         say("`mlcourse marks --all` shows the course grades.")
 
 

@@ -62,8 +62,12 @@ def _begin(start: date | None, timezone: str | None) -> "Course":
     from classroom.course.term_file import TERM_FILE, Keys, term_text
     from classroom.course.term_reading import change_term, read_term
     from classroom.gradebook.deadlines import due_in_gradebook, set_due
-    from classroom.gradebook.reading import copy_all_lateness
+    from classroom.gradebook.reading import copy_all_lateness, marks_in
     from classroom.publish.new_course import shipped_course
+
+    def points() -> set[tuple[str, str, float | None]]:
+        begun = filter(course.submitters, course.assignments())
+        return {(n, mark.student, mark.points) for n in begun for mark in marks_in(course, book, n)}
 
     with changing() as (course, book):
         if not start and not read_term(course):
@@ -74,12 +78,15 @@ def _begin(start: date | None, timezone: str | None) -> "Course":
         changes |= {("start",): start.isoformat()} if start else {}
         names = [] if read_term(course) else course.assignments()
         earlier = {name: due for name in names if (due := due_in_gradebook(book, name))}
+        before = points()
         change_term(course, changes)
         for name, due in earlier.items():
             set_due(course, book, name, due)
         say_names(f"These keep their due dates, which are now in {TERM_FILE}", list(earlier))
         book.commit()
         copy_all_lateness(course, book)
+        changed = sorted(f"{name} of {student}" for name, student, _ in points() - before)
+        say_names("The policy changes what lateness costs in", changed, "yellow")
     return course
 
 

@@ -181,7 +181,8 @@ def test_starting_the_term_moves_the_gradebooks_dates_into_the_file(course):
     write_policy(course, str(START), "")
     mlcourse(course, "due", "a", "2025-03-20 12:00")
     assert dates(course, "b").due is None and "2025" not in text_of(course)
-    mlcourse(course, "term", "--start", START)
+    hand_in(course, "b", {"ann": 20}, DUE["b"] + DAY)
+    assert "what lateness costs in: b of ann\n" in mlcourse(course, "term", "--start", START)
     assert text_of(course) == POLICY.replace("week 2 Friday 18:00", "2025-03-20 12:00")
     assert dates(course, "b").due == DUE["b"]
 
