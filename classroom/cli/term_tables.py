@@ -16,12 +16,12 @@ from classroom.publish.term_calendar import events, rules_in_words, weights_in_w
 
 
 def show_policy(course: Course, term: Term) -> None:
-    usual = events(term)
+    usual = events(course, term)
     for event in usual:
         say(f"week {term.weeks.number_of(event.when):<3} {event.shown:<30} {event.title}")
     for section in term.sections:
         say(f"\nThe section {section}", style="bold")
-        for event in (event for event in events(term, section) if event not in usual):
+        for event in (event for event in events(course, term, section) if event not in usual):
             say(f"week {term.weeks.number_of(event.when):<3} {event.shown:<30} {event.title}")
     say()
     for line in [*weights_in_words(term), "", *rules_in_words(course, term)]:

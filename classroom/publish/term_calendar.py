@@ -10,8 +10,10 @@ from datetime import UTC, datetime, timedelta
 from fractions import Fraction
 from typing import Any
 
+from classroom.course.errors import CourseError
 from classroom.course.folder import Course
 from classroom.course.late_policy import LatePolicy
+from classroom.course.notebooks import read_notebook
 from classroom.course.term import Kind, Term
 from classroom.course.term_dates import Moment
 from classroom.course.term_file import TERM_FILE
@@ -38,17 +40,19 @@ class Event:
         return f"{local:%a} {local.day} {local:%b %Y}" + f", {local:%H:%M %Z}" * self.is_timed
 
 
-def events(term: Term, section: str = "") -> list[Event]:
+def events(course: Course, term: Term, section: str = "") -> list[Event]:
     """In order of time, for one section or for all who are in none."""
     own = term.sections.get(section, {})
-    found = [Event(n, _lecture_title(n), own.get(n, day)) for n, day in term.lectures.items()]
+    found = [
+        Event(n, _lecture_title(course, n), own.get(n, day)) for n, day in term.lectures.items()
+    ]
     for name, part in term.parts.items():
         is_due = part.kind == Kind.ASSIGNMENT
         if part.out:
             found.append(Event(f"{name} out", f"{name} is out", part.out))
         if part.when:
             found.append(Event(name, name + " is due" * is_due, own.get(name, part.when), is_due))
-    return sorted(found, key=lambda event: event.when.utc)
+    return sorted(found, key=lambda e: (e.when.local.date(), e.is_timed, e.when.utc))
 
 
 def weights_in_words(term: Term) -> list[str]:
@@ -80,7 +84,7 @@ def page_values(course: Course, term: Term) -> dict[str, Any]:
     """For `calendar_parts.html`."""
     return {
         "term": term,
-        "calendars": [(s, file, events(term, s)) for s, file in _file_names(term).items()],
+        "calendars": [(s, file, events(course, term, s)) for s, file in _file_names(term).items()],
         "weights": weights_in_words(term),
         "rules": rules_in_words(course, term),
     }
@@ -96,7 +100,7 @@ def calendar_files(course: Course, term: Term) -> dict[str, bytes]:
         calendar = icalendar.Calendar()
         calendar.add("prodid", "-//mlcourse//Term calendar//EN")
         calendar.add("version", "2.0")
-        for event in events(term, section):
+        for event in events(course, term, section):
             identity = f"{course.id}/{term.weeks.start.year}/{event.key}"
             entry = icalendar.Event()
             entry.add("uid", str(uuid.uuid5(uuid.NAMESPACE_URL, identity)))
@@ -122,9 +126,15 @@ def _file_names(term: Term) -> dict[str, str]:
     return names
 
 
-def _lecture_title(stem: str) -> str:
-    number, words = re.findall(r"^(\d*)-?(.*)", stem)[0]
-    return f"Lecture{f' {int(number)}' if number else ''}: {words.replace('-', ' ')}"
+def _lecture_title(course: Course, stem: str) -> str:
+    path = course.lectures / f"{stem}.ipynb"
+    try:
+        cells = read_notebook(path)["cells"]
+    except (ValueError, KeyError, TypeError) as error:
+        raise CourseError(f"{path} is not a notebook: {error}.") from error
+    text = "\n".join(cell["source"] for cell in cells if cell["cell_type"] == "markdown")
+    heading = re.search(r"^# (?:Lecture )?(.+)", text, re.MULTILINE)
+    return f"Lecture {heading[1] if heading else stem}"
 
 
 def _percent(value: Fraction) -> str:

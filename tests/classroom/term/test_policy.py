@@ -275,7 +275,7 @@ def test_the_handout_and_the_site_have_the_calendar_and_no_student(course):
         }
         for c in (files["calendar.ics"], files["calendar-1-evening.ics"])
     )
-    assert len(usual) == 7 and usual["Lecture 1: past"] == date.fromisoformat(starting(1)[1])
+    assert len(usual) == 7 and usual["Lecture 01-past"] == date.fromisoformat(starting(1)[1])
     assert usual["a is due"] == dates(course).due.replace(tzinfo=UTC)
     assert evening["a is due"] == dates(course).of("ben").replace(tzinfo=UTC) > usual["a is due"]
 
