@@ -46,6 +46,10 @@ def test_rotating_the_valley_only_rotates_the_path(lecture):
     _, straight = rotated_valley((1, 20), 0.09, degrees=0)
     hessian, rotated = rotated_valley((1, 20), 0.09, degrees=45)
     assert hessian == pytest.approx(np.array([[10.5, -9.5], [-9.5, 10.5]]))
+    assert lecture.says(r"5.25\, w_1^2 - 9.5\, w_1 w_2 + 5.25\, w_2^2")
+    w1, w2 = rotated.T
+    expanded = 5.25 * w1**2 - 9.5 * w1 * w2 + 5.25 * w2**2
+    assert expanded == pytest.approx(((w1 + w2) ** 2 + 20 * (w2 - w1) ** 2) / 4)
     assert straight[1:] == pytest.approx(straight[:-1] * [0.91, -0.8])
     assert rotated @ np.array([[1, -1], [1, 1]]) / 2**0.5 == pytest.approx(straight)
 

@@ -151,6 +151,15 @@ def test_momentum_has_a_best_value(lecture):
     assert "diverges" in demo.set(beta=0.2, step=3).caption and "over a million" in demo.caption
 
 
+def test_the_small_case_of_the_best_momentum(lecture):
+    assert lecture.says(r"$\beta = 0.81$, and a factor of about 0.9 in place of 0.99")
+    assert pytest.approx(0.81) == (1 - 100**-0.5) ** 2
+    for beta, factor in [(0.81, 0.9), (0, 0.99)]:
+        # One step maps (error, velocity) linearly; the flattest direction has ηa = 1/κ.
+        one_step = [[1 - 1 / 100, beta], [-1 / 100, beta]]
+        assert np.abs(np.linalg.eigvals(one_step)).max() == pytest.approx(factor)
+
+
 def test_who_wins_the_race(lecture):
     def leader(**setting):
         return re.search(r"\*\*(.*?)\*\*", lecture.demo("race-demo").set(**setting).caption)[1]
@@ -163,7 +172,7 @@ def test_who_wins_the_race(lecture):
 
 @pytest.mark.parametrize("name", ["SVRG", "SAGA"])
 def test_variance_reduction_has_a_linear_rate(lecture, name):
-    assert lecture.says("more than 10,000 times closer than any kind of SGD")
+    assert lecture.says("more than 10,000 times smaller than that of any kind of SGD")
     assert lecture.says("a digit every two or three passes")
     race = results(100)
     passes, gap = race[name]
