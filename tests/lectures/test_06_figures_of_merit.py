@@ -126,6 +126,15 @@ def test_the_weights_and_the_derivation_of_the_ams(lecture):
     assert metrics.ams(12, 25 - 10) == pytest.approx(np.sqrt(2 * log_ratio))
 
 
+def test_the_simple_formula_is_the_limit_and_trades_one_percent_for_two(lecture):
+    assert lecture.says(r"&= N_b\,(z^2 - z^3)")
+    for z in (0.1, 0.01):
+        assert 2 * ((1 + z) * (z - z**2 / 2) - z) == pytest.approx(z**2 - z**3)
+        assert metrics.ams(z * 1e6, 1e6) ** 2 == pytest.approx(1e6 * z**2, rel=z)
+    assert lecture.says(r"$\sqrt{0.98} \approx 0.99$, losing 1% of the selected signal")
+    assert metrics.ams(990, 979_000) > metrics.ams(1000, 1e6) > metrics.ams(990, 981_000)
+
+
 def test_significance_peaks_near_two(lecture):
     held_out = lecture["held_out"]
     s, b = selected(held_out, held_out.weights)
@@ -147,7 +156,7 @@ def test_more_collisions_and_resampling(lecture):
     assert lecture.says("Four times the collisions about doubles the AMS")
     once = bold_numbers(demo)[-1]
     assert bold_numbers(demo.set(amount=4))[-1] == pytest.approx(2 * once, abs=0.02)
-    assert lecture.says("for their height, the curves differ most at high thresholds")
+    assert lecture.says("to their height, the curves differ most at high thresholds")
     resampled = demo.set(resample=True).axes[1].lines[1].get_ydata().reshape(8, -1)
     spread = resampled[:, :100].std(axis=0) / resampled[:, :100].mean(axis=0)
     assert spread[80:100].mean() > 3 * spread[20:50].mean()
