@@ -19,7 +19,7 @@ def test_the_pictures_are_as_described(lecture):
     assert lecture["X"].shape == (1797, 64) and len(lecture["test"]) == 797
     assert (lecture["X"].min(), lecture["X"].max()) == (0, 16)
     assert percentages(lecture.cell("digits")) == [10]
-    assert lecture.says("the 8s and the 9 share much of their ink")
+    assert lecture.says("the 8s and the 9 have ink in many of the same places")
     digits = list(lecture["digit"][lecture["shown"]])
     assert [digits.count(digit) for digit in (3, 8, 9)] == [4, 2, 1]
 

@@ -7,6 +7,7 @@ from scipy import special, stats
 from helpers.demos.linear_regression.figures import nearby_means
 from helpers.demos.linear_regression.move_an_outlier import least_absolute_lines
 from helpers.demos.linear_regression.three_hypotheses import best_sign_unit, fit_network, inputs
+from helpers.features import polynomial_features
 from helpers.metrics import mae, mse, r2, rmse
 from helpers.solvers import fit_line, least_absolute_deviations
 from tests.lectures.captions import bold_numbers
@@ -24,7 +25,9 @@ def test_one_slider_at_a_time_zigzags(lecture):
     for _ in range(3):
         intercept = np.mean(y - slope * x)
         slope = x @ (y - intercept) / (x @ x)
-    assert lecture.says("after three such rounds the error is still about twice the least")
+    assert lecture.says(
+        "After tuning each weight three times, the error is still about twice the least"
+    )
     least = np.mean(lecture["residuals"] ** 2)
     (error,) = bold_numbers(demo.set(slope=slope, intercept=intercept))
     assert error == pytest.approx(mse(y, intercept + slope * x), abs=0.05)
@@ -73,10 +76,17 @@ def test_mean_and_median(lecture):
     assert lecture.cell("task-constant-solution").text.split() == ["mse", "10.0", "mae", "3.0"]
 
 
+def test_the_three_points_meet_both_conditions(lecture):
+    X = lecture["X_toy"]
+    terms = X.T * (lecture["y_toy"] - X @ lecture["w_toy"])
+    assert lecture.says("$-1 + 2 - 1 = 0$ and $-1 + 4 - 3 = 0$")
+    assert terms == pytest.approx(np.array([[-1, 2, -1], [-1, 4, -3]]))
+
+
 def test_the_best_line(lecture):
     assert lecture.says("about 2.2 MW for each degree") and round(lecture["slope"], 1) == -2.2
-    assert lecture.says("25 °C the line promises roughly 443 MW")
-    assert lecture["intercept"] + 25 * lecture["slope"] == pytest.approx(443, abs=2)
+    assert lecture.says("25 °C the line promises a little over 440 MW")
+    assert 441 < lecture["intercept"] + 25 * lecture["slope"] < 445
     assert "hold: True" in lecture.cell("best-line").text
 
 
@@ -137,7 +147,7 @@ def test_the_residuals_are_curved(lecture):
 def test_the_normal_equations_lose_twice_the_digits(lecture):
     errors = {k: dict(zip(range(13), v, strict=True)) for k, v in lecture["errors"].items()}
     assert lecture.says(r"Near $\operatorname{cond}(X) = 10^8$") and lecture.says(
-        "about eight left"
+        "eight or more there"
     )
     assert errors["normal equations"][6] < 1e-3 and errors["normal equations"][8] > 0.05
     assert max(errors["QR"][8], errors["SVD"][8]) < 2e-8
@@ -160,6 +170,12 @@ def test_the_linear_model_of_height(lecture):
     _, sex, age = lecture["w_height"]
     assert lecture.says("about half a centimetre a year") and 0.4 < age < 0.6
     assert lecture.says(f"boys are {2 * sex:.0f} cm taller")
+
+
+def test_the_free_weights_of_the_cubic(lecture):
+    columns = polynomial_features([(sex, age) for sex in (-1, 1) for age in range(6)], degree=3)
+    assert lecture.says(f"has {columns.shape[1]} terms")
+    assert lecture.says(f"which also leaves {np.linalg.matrix_rank(columns)}")
 
 
 def test_three_hypotheses(lecture):

@@ -56,6 +56,11 @@ def test_the_table_of_likelihoods(primer):
     assert computed == pytest.approx([0.012, 0.063, 0.105, 0.073], abs=0.00051)
 
 
+def test_a_vector_is_stretched_along_each_eigenvector(primer):
+    assert primer.says("$(2, 0)$ is $(1, 1) + (1, -1)$")
+    assert primer.says("(1, -1) = ({}, {})$".format(*primer["H"] @ [2, 0]))
+
+
 def test_every_link_to_it_names_one_of_its_sections(repository):
     text = "\n".join(cell.source for cell in read_cells(PRIMER))
     anchors = {heading.replace(" ", "-") for heading in re.findall(r"^## (.+)", text, re.M)}
