@@ -4,6 +4,8 @@ import copy
 import itertools
 import json
 import logging
+import os
+import re
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -55,6 +57,12 @@ class _Generator(GenerateAssignment):
 
     trouble: str = ""
     markers: Markers
+
+    def _format_source(self, assignment_id: str, student_id: str, escape: bool = False) -> str:
+        """nbgrader would put the folder's own path into a pattern, and Windows' has backslashes."""
+        if not escape:
+            return super()._format_source(assignment_id, student_id)
+        return re.escape(os.sep).join([re.escape(self._input_directory), student_id, assignment_id])
 
     def convert_single_notebook(self, notebook_filename: str) -> None:
         try:

@@ -57,17 +57,25 @@ function isOpenHere(path) {
   return [...document.querySelectorAll(".lm-TabBar-tab")].some((tab) => tab.title.includes(path));
 }
 
+/** A new one for each page: Chromium can leave a frame blank that was hidden and is used again. */
+function frameOf(html) {
+  return element("iframe", {
+    title: "Your feedback and progress",
+    sandbox: "allow-scripts allow-forms allow-popups allow-popups-to-escape-sandbox",
+    style: "width:100%;border:1px solid #c5ccd4;box-sizing:border-box;background:#fff",
+    srcdoc: html,
+  });
+}
+
 function render({ model, el }) {
   const judge = element("button", { textContent: "Judge my notebook", style: BUTTON });
   const progress = element("button", { textContent: "My progress", style: BUTTON });
   const status = element("p", { role: "status", style: "margin:.3em 0" });
-  const frame = element("iframe", { title: "Your feedback and progress", hidden: true });
-  frame.sandbox = "allow-scripts allow-forms allow-popups allow-popups-to-escape-sandbox";
-  frame.style = "width:100%;border:1px solid #c5ccd4;box-sizing:border-box;background:#fff";
+  const holder = element("div");
   const hideStill = element("style", { textContent: `.still-${model.get("key")}{display:none}` });
   // The still version hides this output, in case it is a lost widget's error.
   const style = "visibility:visible;font-size:var(--jp-content-font-size1, 14px)";
-  el.appendChild(element("div", { style })).append(hideStill, judge, progress, status, frame);
+  el.appendChild(element("div", { style })).append(hideStill, judge, progress, status, holder);
   // Or the notebook would take Enter for one of its own commands.
   el.dataset.lmSuppressShortcuts = "true";
 
@@ -75,7 +83,7 @@ function render({ model, el }) {
     status.textContent = words;
   };
   const ask = connect(model, () => say(SILENT));
-  const tell = (message) => frame.contentWindow?.postMessage(message, "*");
+  const tell = (message) => holder.firstChild?.contentWindow?.postMessage(message, "*");
   let shown = {};
   let isJudging = false;
 
@@ -83,7 +91,9 @@ function render({ model, el }) {
     say(reply.error ?? words);
     if (reply.html) {
       shown = { page: reply.page, anchor, isNew: true };
-      Object.assign(frame, { srcdoc: reply.html, hidden: false });
+      holder.replaceChildren(frameOf(reply.html));
+      // A frame that is out of sight is not laid out, and would never tell its height.
+      if (anchor) holder.scrollIntoView();
     }
   }
 
@@ -115,8 +125,8 @@ function render({ model, el }) {
   }
 
   async function onMessage({ source, data }) {
-    if (source !== frame.contentWindow) return;
-    if (data.height) frame.style.height = `${data.height + 2}px`;
+    if (source !== holder.firstChild?.contentWindow) return;
+    if (data.height) holder.firstChild.style.height = `${data.height + 2}px`;
     if (data.link) await follow(data.link);
     if (data.mark) tell({ id: data.id, reply: await ask({ mark: data.mark }) });
     if (data.loaded && shown.isNew) {
@@ -131,7 +141,7 @@ function render({ model, el }) {
   judge.onclick = async () => {
     if (isJudging) return;
     isJudging = true;
-    frame.hidden = true;
+    holder.replaceChildren();
     await judgeOnceSaved();
     isJudging = false;
   };

@@ -61,6 +61,13 @@ function goTo(anchor) {
   target?.scrollIntoView();
 }
 
+/** Until the frame is as tall as its page, scrolling would move only the inside of the frame. */
+function goToOnceFitted(anchor) {
+  const height = document.body.offsetHeight;
+  if (height > 0 && window.innerHeight >= height - 1) goTo(anchor);
+  else window.addEventListener("resize", () => goToOnceFitted(anchor), { once: true });
+}
+
 function followInNotebook(event) {
   const link = event.target.closest("a[href]");
   const address = link?.getAttribute("href");
@@ -86,7 +93,7 @@ if (isInNotebook) {
   document.addEventListener("click", followInNotebook);
   window.addEventListener("message", ({ source, data }) => {
     if (source !== window.parent) return;
-    if (data.anchor) setTimeout(goTo, 100, data.anchor); // Once the frame has its new height.
+    if (data.anchor) goToOnceFitted(data.anchor);
     waiting.get(data.id)?.(data.reply);
   });
   report();

@@ -41,6 +41,8 @@ def test_it_judges_what_is_on_the_screen_and_keeps_a_mark(course, paper, page): 
         frame.get_by_role("checkbox").first.press("Space")
         frame.get_by_role("button", name="Save my mark").press("Enter")
         expect(frame.locator(".total")).to_have_text("1 of 24 points", **PATIENT)
+        frame.locator("[id$=check_mae]").get_by_role("link").press("Enter")
+        expect(frame.locator(".reached")).to_be_in_viewport(**PATIENT)
         lab.command(page, "docmanager:save")
     assert "should watch the MAE" not in file.read_text()
     progress = Progress(home)

@@ -1,16 +1,19 @@
 """`mlcourse learn`, `try` and `progress`, and the learner's own marks."""
 
+import asyncio
 import contextlib
 import html
 import json
 import re
 import shutil
 import subprocess
+import tempfile
 from types import SimpleNamespace
 from urllib.parse import unquote
 
 import pytest
 from bs4 import BeautifulSoup
+from tornado.httpclient import AsyncHTTPClient
 
 from classroom.course.assignment import assignment_of
 from classroom.course.errors import CannotGrade, CourseError
@@ -21,6 +24,7 @@ from classroom.learning.home import Home
 from classroom.learning.progress import Progress
 from classroom.learning.recognising import recognise, work_of
 from classroom.learning.requests import answer
+from classroom.learning.server import serve
 from classroom.publish.new_course import init_course
 from classroom.publish.project_secret import PROJECT, secret_in
 from helpers.data import data_folders
@@ -157,6 +161,29 @@ def test_marks_that_cannot_be_read_are_not_written_over(home, stored, words):
     assert path.read_text() == stored
 
 
+def test_the_server_takes_marks_at_its_own_address_and_runs_nothing(home):
+    sent = {"assignment": "ps1", "question": "ps1/which_score", "version": row_of(home).version}
+    marking = {"mark": sent | {"items": [], "points": 2}}
+
+    async def codes():
+        server, address = serve(home)
+        unknown = re.sub(r"[^/]+/$", "wrong/", address)
+        tries = [(unknown, marking, "application/json"), (address, marking, "text/plain")]
+        tries += [(address, body, "application/json") for body in ({"judge": COPY}, marking)]
+        for at, body, kind in tries:
+            options = {"method": "POST", "body": json.dumps(body), "raise_error": False}
+            headers = {"Content-Type": kind}
+            reply = await AsyncHTTPClient().fetch(
+                f"{at}progress.html", headers=headers, request_timeout=0, **options
+            )
+            seen.append((reply.code, (home.records / "marks").exists()))
+        server.stop()
+
+    seen = []
+    asyncio.run(codes())
+    assert seen == [(404, False), (403, False), (400, False), (200, True)]
+
+
 def test_progress_links_each_mistake_to_its_section_and_names_the_next_step(home):
     assert re.search(r"Next: Read lecture 2, .*then mend `mae`", mlcourse(home.course, "progress"))
     page = BeautifulSoup((home.pages / "progress.html").read_text(), "html.parser")
@@ -175,7 +202,9 @@ def test_the_next_step_follows_the_lectures_that_were_run(home):
     assert Progress(home).next_step().link.notebook == home.course.root / COPY
 
 
-def test_copies_are_made_once_and_a_fresh_one_is_blank(home, paper, repository):
+def test_copies_are_made_once_and_a_fresh_one_is_blank(home, paper, tmp_path, monkeypatch):
+    (scratch := tmp_path / r"C:\Users").mkdir()  # As on Windows; it is no regular expression.
+    monkeypatch.setattr(tempfile, "tempdir", str(scratch))
     course, lecture = home.course, next(home.lectures.glob("02*"))
     lecture.write_text("my notes")
     (course.release / "ps1/ps1.ipynb").write_bytes(notebook_bytes(paper.filled_in(paper.model)))
