@@ -189,4 +189,4 @@ def test_the_projects_solutions_have_outputs_and_nothing_held_out(course, monkey
         assert "This is one good answer among many" in text
         assert secrets_in(text, "project") == []
         # The check is the only way to the scoring events, and it states their AMS.
-        assert not re.search(f"{secret}|selection_case|Its AMS|mlcourse.verdict|widget", text)
+        assert not re.search(f"{secret}|selection_case|Its AMS|verdict.json|widget", text)

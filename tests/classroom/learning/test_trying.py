@@ -276,3 +276,13 @@ def test_the_whole_course_and_its_project_work_without_a_sandbox(tmp_path, monke
     assert not any(secret in p.read_bytes() for p in home.folder.rglob("*") if p.is_file())
     order = " ".join(part.link.notebook.name[:3] for part in Progress(home).parts)
     assert order == "00- 01- 02- ps1 03- 04- ps2 05- ps3 06- ps4 07- 08- ps5 09- ps6 10- pro"
+
+
+def test_outside_any_course_an_installed_package_makes_one_of_its_own(tmp_path, monkeypatch):
+    monkeypatch.setattr("classroom.learning.home.shipped_course", lambda: tmp_path / "shipped")
+    monkeypatch.setenv("JUPYTER_DATA_DIR", str(tmp_path / "data"))
+    monkeypatch.chdir(tmp_path)
+    first, again = (Home.for_notebook(tmp_path / "ps1.ipynb").course for _ in range(2))
+    assert first.root == again.root
+    assert first.root.is_relative_to(tmp_path / "data")
+    assert "project" in first.assignments()
