@@ -12,7 +12,7 @@ from markupsafe import Markup
 from classroom.course.cleaning import harmless_output
 from classroom.course.errors import CourseError
 from classroom.course.files import write_whole
-from classroom.course.notebooks import anchor_of, is_note, read_notebook
+from classroom.course.notebooks import anchor_of, is_note
 from classroom.learning.progress import Progress, feedback_page, lecture_page, readable_cells
 from classroom.pages.rendering import render_page
 
