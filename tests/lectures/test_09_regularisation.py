@@ -40,7 +40,7 @@ def test_noise_gets_the_largest_weights(lecture):
     assert lecture.says("The singular values span eleven powers of ten")
     assert round(np.log10(s[0] / s[-1])) == 11
     assert component[:3].min() > 0.9
-    assert component[5:].max() < 0.3
+    assert lecture.says("From direction 6 on") and component[5:].max() < 0.3
     assert np.argmax(component / s) == 14
 
 
@@ -82,6 +82,8 @@ def test_a_large_penalty_gives_a_constant_and_not_a_parabola(lecture):
 def test_the_filter(lecture):
     assert lecture.says("The shares add up to 5.0")
     assert bold_numbers(lecture.demo("filter-directions"))[0] == 5.0
+    assert lecture.says("Five directions keep more than half")
+    assert np.sum(lecture["s"] * ridge_filter(lecture["s"], 30 * 1e-4) > 0.5) == 5
     s = np.linspace(0.01, 10, 1000)
     assert (s[ridge_filter(s, 4).argmax()], ridge_filter(s, 4).max()) == pytest.approx((2, 1 / 4))
 

@@ -60,6 +60,8 @@ def test_the_masses_peak_where_the_text_says(lecture):
 def test_one_good_feature_does_most_of_the_work(lecture):
     assert lecture.says("15 and 119 features, in place of 14") and lecture.says("105 new features")
     assert [phi(lecture["X"][:5]).shape[1] for phi in lecture["hypotheses"]] == [14, 15, 119]
+    assert lecture.says("the 12 original features and 2 flags") and lecture["X"].shape[1] == 12
+    assert lecture.says(f"= {119 - 14 - 14}$ products of two different features")
     table = lecture["by_features"]
     plain, bump, products = table.max(axis=1)
     assert lecture.says(
@@ -87,6 +89,8 @@ def test_the_made_up_comparison(lecture):
     for scores in (first, second, first - second):
         cells = [f"{score:.2f}" for score in [*scores, scores.mean()]]
         assert lecture.says(" | ".join([*cells, f"{stats.sem(scores):.3f}"]))
+    squares, sd = 3 * np.var(first - second), np.std(first - second, ddof=1)
+    assert lecture.says(rf"\sqrt{{{squares:.4f}/2}} = {sd:.2f}")
 
 
 def test_differences_show_a_lead_that_the_separate_errors_hide(lecture):
