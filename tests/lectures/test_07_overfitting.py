@@ -175,3 +175,13 @@ def test_which_exact_fit_is_taken_matters(lecture):
         errors.append([mse(true_cosine(grid), fit) for fit in fits])
     at_the_peak, smallest_weights, smallest_mean_square = np.median(errors, axis=0)
     assert smallest_mean_square < at_the_peak < smallest_weights
+
+
+def test_the_variance_is_higher_away_from_the_training_inputs(lecture):
+    assert lecture.says("For degree 9 the formula gives 0.0033")
+    X = polynomial_features(lecture["x"], 9)
+    assert np.var(X @ np.linalg.lstsq(X, lecture["Y"])[0], axis=1).mean() == pytest.approx(
+        0.0033, rel=0.05
+    )
+    assert lecture.says("we measured a variance of about 0.03.")
+    assert round(lecture["parts"].loc[9, "variance"], 2) == 0.03

@@ -39,7 +39,7 @@ def test_one_split_is_a_lottery(lecture):
     assert wins(6).sum() == 100
     assert wins(6).max() < 25
     assert list(np.flatnonzero(wins(6))) == list(range(2, 10))
-    assert lecture.says("a clearer vote, for degree 3")
+    assert lecture.says("a clearer winner, degree 3")
     assert 50 < wins(20)[3] < lecture.demo("split-lottery").axes[2].get_ylim()[1]
 
 
@@ -89,7 +89,7 @@ def test_few_folds_are_pessimistic_and_more_variable(lecture):
     assert lecture.says("At the median, two folds are pessimistic by about a third, and ten folds")
     assert two["median"] == pytest.approx(1 / 3, abs=0.03)
     assert lecture.says("by less than 10%") and 0 < ten["median"] < 0.1
-    assert lecture.says(f"For the means the figures are {two['mean']:.0%} and {ten['mean']:.0%}")
+    assert lecture.says(f"For the means the numbers are {two['mean']:.0%} and {ten['mean']:.0%}")
     assert lecture.says("about twice as wide for two folds as for leave-one-out")
     ranges = measured["interquartile range"].drop("test error")
     assert round(ranges["K = 2"] / ranges["K = 30"]) == 2 and ranges.is_monotonic_decreasing
@@ -139,7 +139,7 @@ def test_the_spread_depends_on_the_learner(lecture):
         live = lecture.demo("how-many-folds")
         return [bold_numbers(live.set(learner=learner, k=k))[1] for k in (2, 30)]
 
-    assert lecture.says("from 24% to 42%. For five features it falls from 49% to 28%")
+    assert lecture.says("from 24% to 42%. For least squares it falls from 49% to 28%")
     assert spreads("majority vote on coin tosses") == [24, 42]
     assert spreads("least squares, 5 features") == [49, 28]
     assert lecture.says("Leave-one-out reports 100%")
@@ -156,6 +156,9 @@ def test_degrees_three_to_six_tie(lecture):
 def test_the_winner_is_lucky(lecture):
     assert lecture.says("It shows about 34%. On new examples it is guessing again, and scores 50%")
     assert (round(lecture["claimed"], 2), round(lecture["delivered"], 2)) == (0.34, 0.5)
+    assert lecture.says("the standard deviation 5%. The luckiest of a thousand is about three")
+    spread = lecture["on_validation"].std()
+    assert (round(spread, 2), round((0.5 - lecture["claimed"]) / spread)) == (0.05, 3)
 
 
 def test_only_held_out_points_choose_a_sensible_width(lecture):
