@@ -89,7 +89,7 @@ def three_hypotheses() -> LiveFigure:
     live = LiveFigure(
         "Mean height against age for each sex, in three panels. Two parallel lines miss the "
         "growth of childhood; a polynomial waves about the adult height and turns away beyond the "
-        "data; a network of sigmoid units rises and becomes flat as the data do.",
+        "data; a network of sign and sigmoid units rises and becomes flat as the data do.",
         columns=3,
         sharey=True,
     )
