@@ -3,6 +3,7 @@
 import re
 import zipfile
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 
 import nbformat
 import pytest
@@ -152,11 +153,12 @@ def test_no_handout_or_bundle_holds_an_explanation_or_a_learners_work(term):
     mlcourse(term, "gradescope", "ps1")
     texts = explanations_of(assignment_of(term, "ps1")).texts.values()
     forbidden = [MODEL, *(text[:60] for text in texts)]
+    script = Path(button.__file__).with_name("scripts").joinpath("button.js").read_text()[:200]
     for path in [*term.root.glob("handouts/*.zip"), term.root / "gradescope/ps1.zip"]:
         with zipfile.ZipFile(path) as archive:
             content = b"".join(map(archive.read, archive.namelist())).decode(errors="replace")
         assert [words for words in forbidden if words in content] == []
-        assert "Judge my notebook" not in content
+        assert script not in content
 
 
 def test_the_button_is_offered_only_beside_a_courses_source(course, tmp_path, monkeypatch):

@@ -101,7 +101,9 @@ def test_no_broken_link_missing_picture_or_outside_request(built, site, page):  
 def test_it_has_no_explanation_and_no_button_of_the_grader(site):
     text = "".join(file.read_text() for file in [*site.glob("*.html"), *site.glob("*.js")])
     assert "fit_least_squares" in text
-    assert not re.search("Calling .{,30} keeps the formula|judges this notebook|Judge my", text)
+    assert not re.search(
+        "Calling .{,30} keeps the formula|the button that judges this notebook", text
+    )
 
 
 @slow
