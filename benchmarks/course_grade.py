@@ -3,7 +3,7 @@
     python -m benchmarks.course_grade [ASSIGNMENT ...]
 
 The term has these assignments (ps1 and ps2 by default), six quizzes and an exam. A third of the
-work is late. The commands run in this process, so that start-up does not flatter the ratio.
+work is late. The commands run in this process, so that start-up does not lower the ratio.
 """
 
 import contextlib
