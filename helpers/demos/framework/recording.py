@@ -109,7 +109,7 @@ def _content(live: LiveFigure, feed: Feed, scenes: list[Any], has_narrow: Any) -
 
 
 def _order(live: LiveFigure) -> list[str]:
-    """From slowest to fastest. A scene is dear to change, and a path is solved once."""
+    """From slowest to fastest. A scene is slow to change, and a path is solved once."""
     controls, scenery = live.controls, live.scene_controls
     return sorted(controls, key=lambda n: (n not in scenery, isinstance(controls[n], Play)))
 
