@@ -125,7 +125,15 @@ def go_to(page: Page, cell_id: str) -> Locator:
             const notebook = {_PANEL}.content;
             notebook.mode = 'command';
             notebook.activeCellIndex = notebook.widgets.findIndex(cell => cell.model.id === id);
-            if (!document.body.dataset.jpDeckMode) notebook.activeCell.node.scrollIntoView();
+            if (document.body.dataset.jpDeckMode) return;
+            // JupyterLab attaches a long notebook's cells by degrees, and guesses their heights.
+            const {{node}} = notebook.activeCell;
+            const top = () => node.getBoundingClientRect().top;
+            for (let last = NaN; !node.isConnected || last !== top(); ) {{
+                node.scrollIntoView();
+                last = top();
+                await new Promise(done => setTimeout(done, 100));
+            }}
         }}""",
         cell_id,
     )
