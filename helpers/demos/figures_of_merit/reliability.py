@@ -42,7 +42,8 @@ def reliability(events: ScoredEvents | None = None) -> LiveFigure:
     spread.set(xlim=panels.UNIT, ylim=(0, 85), xlabel="score", ylabel="events in the bin (%)")
     spread.set_title(events.label)
     points = live.line(diagram, **FIT.joined, linewidth=1.2, label="our model")
-    intervals = live.line(diagram, color="black", linewidth=1.5, label="95% interval")
+    # Snapped to whole pixels, the shortest intervals would vanish.
+    intervals = live.line(diagram, color="black", linewidth=1.5, snap=False, label="95% interval")
     sizes = live.area(spread, **DATA.area)
     live.legend()
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from helpers.data import simulate_cosine, true_cosine
-from helpers.demos import FIT, GUIDE, RESIDUAL, TEST, Integer, LiveFigure, Slider, curves
+from helpers.demos import FIT, GUIDE, RESIDUAL, TEST, Integer, LiveFigure, Slider, curves, segments
 from helpers.demos.shared.cosine import (
     DEGREES,
     GRID,
@@ -42,7 +42,7 @@ def many_fits() -> LiveFigure:
 
     bundle = live.line(left, **FIT.line, linewidth=0.8, alpha=0.55, label="fits")
     mean_fit = live.line(left, **RESIDUAL.line, linewidth=3, label="mean fit")
-    rug = live.line(left, **GUIDE.points | {"marker": "|"}, markersize=9)
+    rug = live.line(left, color=GUIDE.colour, linewidth=1, snap=False)
     bias_curve = live.line(right, **RESIDUAL.joined, markersize=4, label="bias²")
     variance_curve = live.line(right, **FIT.line | {"linestyle": "--"}, label="variance")
     floor = live.line(right, **GUIDE.line, label="noise")
@@ -72,7 +72,7 @@ def many_fits() -> LiveFigure:
         fits = (means[degree] + noise * deviations[degree]) @ ON_GRID[::2].T
         bundle.set_data(curves(GRID[::2], fits.clip(-20, 20)))
         mean_fit.set_data(GRID, ON_GRID @ means[degree])
-        rug.set_data(inputs[:n], np.full(n, -1.9))
+        rug.set_data(segments(inputs[:n], -2, inputs[:n], -1.8))
         bias_curve.set_data(DEGREES, bias)
         variance_curve.set_data(DEGREES, variance)
         total_curve.set_data(DEGREES, total)
