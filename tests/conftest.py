@@ -21,7 +21,17 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 LONGEST_FILES = (
     *("site", "lectures", "commands", "installing", "term", "player", "wheels", "mutants"),
-    *("agreement", "assignments", "marks", "standing", "confinement", "sweep", "desk"),
+    *(
+        "agreement",
+        "assignments",
+        "colab_versions",
+        "windows",
+        "marks",
+        "standing",
+        "confinement",
+        "sweep",
+        "desk",
+    ),
 )
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)

@@ -78,7 +78,7 @@ class Paper:
     def saved(self, notebook: Notebook) -> Notebook:
         """With simulated outputs under the cells that have some after Run All and Save."""
         for cell in filter(is_code, notebook["cells"]):
-            draws = re.search(r"\bshow\(", cell["source"])
+            draws = re.search(r"\b(show|draw_\w+)\(", cell["source"])
             if is_skipped(cell) or (is_answer(cell) and draws):
                 data = {"image/png": _simulated_figure()} if draws else {"text/plain": "simulated"}
                 cell["outputs"] = [{"output_type": "display_data", "data": data, "metadata": {}}]

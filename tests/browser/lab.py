@@ -118,6 +118,14 @@ def running_notebook(page: Page, server: Server, path: str) -> Iterator[None]:
         page.evaluate(f"{_PANEL}.sessionContext.shutdown()")
 
 
+def printed(page: Page) -> str:
+    """What the notebook's cells have printed, with the plain text of what they displayed."""
+    return page.evaluate(
+        f"""{_PANEL}.model.toJSON().cells.flatMap(cell => cell.outputs ?? [])
+            .map(output => output.text ?? output.data?.['text/plain']).join()"""
+    )
+
+
 def go_to(page: Page, cell_id: str) -> Locator:
     """Make a cell the active one, which in a deck also turns to its slide."""
     page.evaluate(

@@ -1,5 +1,7 @@
 """The assignments' demos in real JupyterLab, driven by the model answers."""
 
+import re
+
 import pytest
 
 from tests.browser import lab
@@ -10,6 +12,7 @@ from tests.lectures.running import read_cells
 
 pytestmark = pytest.mark.slow
 SOURCES = sorted((ROOT / "source").glob("*/*.ipynb"))
+IMPORTS_A_DEMO = re.compile(r"demos\.assignments\.\w+ import (?!draw_\w+$)", re.MULTILINE)
 
 
 @pytest.fixture(scope="module")
@@ -20,8 +23,11 @@ def server():
 
 @pytest.mark.parametrize("path", SOURCES, ids=lambda path: path.stem)
 def test_the_demo_follows_its_control(page, server, path):
-    *_, demo = (cell for cell in read_cells(path) if "demos.assignments" in cell.source)
+    *_, demo = (cell for cell in read_cells(path) if IMPORTS_A_DEMO.search(cell.source))
     with lab.running_notebook(page, server, path.name):
+        outputs = lab.printed(page)
+        assert "points on the visible cases" in outputs
+        assert "waits for" not in outputs and "not written yet" not in outputs
         cell = lab.go_to(page, demo.id)
         root = cell.locator(".mlcourse-live")
         settle(root)

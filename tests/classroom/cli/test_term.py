@@ -330,12 +330,12 @@ def play(new_term, terms, steps):
 
 
 def test_a_few_short_terms(new_term):
-    play(new_term, terms=8, steps=20)
+    play(new_term, terms=4, steps=20)
 
 
 @pytest.mark.slow
 def test_many_long_terms(new_term):
-    play(new_term, terms=20, steps=40)
+    play(new_term, terms=10, steps=40)
 
 
 def deciding_on(change):

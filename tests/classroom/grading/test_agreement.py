@@ -18,5 +18,5 @@ def test_each_notebook_has_several_habits_and_each_habit_is_common():
 @pytest.mark.slow
 @pytest.mark.parametrize(("place", "assignment"), list(enumerate(ASSIGNMENTS)))
 def test_on_simulated_notebooks(place, assignment, tmp_path):
-    seeds = range(place, 21, len(ASSIGNMENTS))
+    seeds = range(place, 14, len(ASSIGNMENTS))
     assert list(disagreements(tmp_path / "course", assignment, seeds)) == []

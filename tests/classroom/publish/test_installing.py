@@ -37,7 +37,10 @@ def test_an_installed_course_works_and_becomes_the_instructors_own(repository, t
     call(tmp_path, programs / "mlcourse", "init", "my course")
     outputs = execute(programs, tmp_path / "my course" / "course" / "02-linear-regression.ipynb")
     assert sum("image/png" in output.get("data", {}) for output in outputs) >= 6
-    assert "sum-for-mean" in call(tmp_path, programs / "mlcourse", "demo")
+    for package in ("helpers", "classroom"):
+        (installed,) = (tmp_path / "env").glob(f"lib/*/site-packages/{package}")
+        tracked = call(repository / package, "git", "ls-files").splitlines()
+        assert [file for file in tracked if not (installed / file).exists()] == []
     make_it_ones_own(programs, tmp_path / "my course", repository / "docs")
 
     # The package holds a copy of the model answers, inside a folder that submissions may read.
