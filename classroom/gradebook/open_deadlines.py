@@ -1,10 +1,11 @@
 """The one rule for giving model answers to a class: nobody's deadline may still be open."""
 
 from collections import defaultdict
-from datetime import UTC, datetime
+from datetime import datetime
 
 from classroom.course.errors import CourseError
 from classroom.course.folder import Course
+from classroom.course.term_dates import utc_now
 from classroom.course.times import show_time
 from classroom.course.zones import course_zone
 from classroom.gradebook.database import Book
@@ -18,7 +19,7 @@ def require_deadlines_passed(course: Course, book: Book, name: str, *, no_deadli
 
     A deadline is open while late work can still earn points, whoever has handed in already.
     """
-    dates, now = deadlines(course, book, name), datetime.now(UTC).replace(tzinfo=None)
+    dates, now = deadlines(course, book, name), utc_now()
     excused = {student for student, decided in decisions(book, name).items() if decided.excused}
     everyone = {*students(book), *course.submitters(name), *dates.extensions}
     expected = everyone - excused - dropped_students(book) - course.excluded_students

@@ -3,7 +3,7 @@
 import shutil
 import tempfile
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
@@ -11,6 +11,7 @@ from classroom.course.errors import CourseError
 from classroom.course.files import next_numbered, write_whole
 from classroom.course.folder import Course
 from classroom.course.submissions import TIMESTAMP_FILE, work_in
+from classroom.course.term_dates import utc_now
 from classroom.course.timestamps import time_in, timestamp_text
 from classroom.gradebook.database import Book
 from classroom.gradebook.decisions import decide
@@ -99,7 +100,7 @@ def _version_of(upload: Upload) -> Version:
         upload.modified,
         upload.marked_late,
         lms_has_time=bool(upload.person.participant or upload.stamp),
-        collected=datetime.now(UTC).replace(tzinfo=None).isoformat(),
+        collected=utc_now().isoformat(),
     )
 
 

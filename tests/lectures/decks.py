@@ -5,6 +5,9 @@ from dataclasses import dataclass, field
 
 from matplotlib.text import Text
 
+from helpers.demos.catalogue import demos
+
+DEMO_NAMES = {name.partition(".")[2] for name in demos()}
 SMALLEST_POINTS, WIDEST_INCHES = 14, 10  # The deck shows a figure at 124 pixels an inch.
 MINUTES_A_SLIDE, MINUTES_A_DEMO, MINUTES_A_TASK = 1.25, 5, 4
 FURTHER_READING = re.compile(r"^(#{2,3}) (.+)\n\n\*Further reading\.\*", re.MULTILINE)
@@ -51,11 +54,12 @@ class Section:
         notes = " ".join(cell.source for cell in self.cells if slide_type(cell) == "notes")
         return [int(n) for n in re.findall(r"This section takes (\d+) minutes", notes)]
 
-    def least_minutes(self, demo_names):
+    @property
+    def least_minutes(self):
         shown = [cell.source for slide in self.slides for cell in slide]
         return (
             MINUTES_A_SLIDE * len(self.slides)
-            + MINUTES_A_DEMO * sum(text.partition("(")[0] in demo_names for text in shown)
+            + MINUTES_A_DEMO * sum(text.partition("(")[0] in DEMO_NAMES for text in shown)
             + MINUTES_A_TASK * sum("**Try it.**" in text for text in shown)
         )
 

@@ -13,7 +13,6 @@ import typer
 from matplotlib import font_manager
 from PIL import Image, ImageDraw, ImageFont
 
-from helpers.demos import catalogue
 from helpers.demos.catalogue import extreme_settings, select
 from helpers.demos.gradient_descent import starting_point
 from tests.browser import lab
@@ -72,9 +71,8 @@ def figures(lecture: str, folder: Path):
 def outline(lecture: str):
     """Each section's minutes, and each slide's words. Nothing is run."""
     (path,) = lecture_paths(lecture)
-    names = {name.partition(".")[2] for name in catalogue.demos()}
     for section in sections_of(read_cells(path)):
-        print(f"{section.title}: {section.minutes} minutes, needs {section.least_minutes(names)}")
+        print(f"{section.title}: {section.minutes} minutes, needs {section.least_minutes}")
         for slide in section.slides:
             print(f"    {words_on(slide):3} words  {slide[0].id}")
 

@@ -7,12 +7,9 @@ import pytest
 from matplotlib.figure import Figure
 from nbformat.v4 import new_markdown_cell
 
-from helpers.demos.catalogue import demos
 from tests.lectures import decks
 from tests.lectures.decks import sections_of, slide_type, slides_of, words_on
 from tests.lectures.running import lecture_paths, read_cells
-
-DEMO_NAMES = {name.partition(".")[2] for name in demos()}
 
 
 @pytest.fixture(params=lecture_paths(), ids=lambda path: path.stem)
@@ -51,7 +48,7 @@ def test_its_core_fits_the_time_that_it_states(cells):
     core = [section for section in (opening, *others) if section.slides]
     for section in core:
         assert len(section.minutes) == 1, section.title
-        assert section.minutes[0] >= section.least_minutes(DEMO_NAMES), section.title
+        assert section.minutes[0] >= section.least_minutes, section.title
     assert sum(section.minutes[0] for section in core) <= stated <= 90
 
 

@@ -9,11 +9,10 @@ import nbformat
 import pytest
 
 from helpers.demos.catalogue import demos, quizzes
-from tests.lectures.decks import count_words, further_reading, slide_type
+from tests.lectures.decks import DEMO_NAMES, count_words, further_reading, slide_type
 from tests.lectures.running import COURSE, lecture_paths, read_cells
 
 LECTURES = lecture_paths()
-DEMO_NAMES = {name.partition(".")[2] for name in demos()}
 QUIZ_NAMES = {name.partition(".")[2] for name in quizzes()}
 
 
