@@ -3,6 +3,7 @@
 python -m benchmarks.tables
 """
 
+import csv
 import subprocess
 import sys
 import tempfile
@@ -57,6 +58,11 @@ def tables() -> Iterator[tuple[str, str, dict[str, Any]]]:
     yield "with a column such as 512,345.67", grouped, {"thousands": ","}
     addresses = rng.choice(["1 Rue Haute\nLyon", "2 Quai Sud\nNice"], ROWS)
     yield "with a line break in every row", mixed.assign(x1=addresses).to_csv(index=False), {}
+    addresses = pd.Series(np.arange(ROWS)).astype(str) + addresses
+    yield "the same, and no two cells equal", mixed.assign(x1=addresses).to_csv(index=False), {}
+    yield "with every cell in quotes", mixed.to_csv(index=False, quoting=csv.QUOTE_ALL), {}
+    marked = (exact * 1000).map("{:,.2f}".format).to_csv(index=False)
+    yield "with every column such as 512,345.67", marked, {"thousands": ","}
     for columns in (2_500, 20_000):
         wide = pd.DataFrame(numbers.to_numpy().reshape(-1, columns)).add_prefix("x")
         yield f"numbers in {columns:,} columns", wide.to_csv(index=False), {}

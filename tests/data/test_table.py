@@ -78,6 +78,8 @@ def test_a_table_as_people_save_it_equals_the_clean_one(content, saved):
         ('x,y\n12" pipe,1\n"a\n\nb",2\n', ['12" pipe', "a\n\nb"]),
         ([["x", "y"], [0.125, 1], ["1.000,5", 2]], [0.125, 1000.5]),
         ([["x", "y"], [1.5, 1], ['"a"\nb', 2], ["c", 3]], ["1.5", '"a"\nb', "c"]),
+        ('x,y\n"a,b" ,1\n"Big" Al,2\nsay "hi,3\n', ["a,b", "Big Al", 'say "hi']),
+        ('x,y\n"\nb",1\n', ["b"]),
         ("x,y\n12.5%,1\n", [0.125]),
         ("x,y\n007,1\n120,2\n", ["007", "120"]),
         ("x,y\nNA,1\nZA,2\n", ["NA", "ZA"]),
@@ -157,6 +159,7 @@ def test_a_doubt_names_the_option_that_settles_it(content, cause, option, first_
         ("x,y\n5%,1\n7,2\n", "line 3.*same unit"),
         ('x,y\n"a\nb",1\n"c,2\nd,3\n', "line 4: a quotation mark"),
         ('x,y\n"a,1\nb,2\n"c",3\n', "line 2: a quotation mark"),
+        ('x,y\n"a\nb","c\n12" pipe,2\n', "line 3: a quotation mark"),
         ("x,y\n1,1\n1e999,2\n", "line 3"),
         ([["x", "y"], [1, "=A2*2"]], "cell B2: the formula has no saved value"),
     ],
@@ -231,6 +234,18 @@ def test_a_late_fault_is_named_by_its_line(late, saved):
 def test_a_column_that_pandas_converts_only_in_part_keeps_its_values(saved):
     table = read_table(saved("a;b\n" + "120;2,125\n" * 270_000 + "007;1.000,5\n"), quiet=True)
     assert table.iloc[[0, -1]].to_numpy().tolist() == [["120", 2.125], ["007", 1000.5]]
+
+
+@pytest.mark.parametrize(("separator", "marks"), [(",", ",."), ("\t", ",."), (";", ".,")])
+@pytest.mark.parametrize("late", ["1,5", "12,34.5", "1234,567", "0,123", "1,,234", "1,", "1.5,000"])
+def test_a_late_thousands_separator_out_of_place_is_refused(late, separator, marks, saved):
+    def table(cell):
+        cells = [cell.translate(str.maketrans(",.", marks)) for cell in ["-1,234.5"] * 250 + [cell]]
+        return saved(pd.DataFrame({"x": cells, "y": "a"}).to_csv(sep=separator, index=False))
+
+    assert read_table(table("1,000,000"))["x"].tolist() == [-1234.5] * 250 + [10**6]
+    with pytest.raises(TableError, match="line 252"):
+        read_table(table(late))
 
 
 @settings(max_examples=50)

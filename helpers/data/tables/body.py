@@ -11,10 +11,9 @@ import pandas as pd
 from helpers.data.tables.cells import CODE, GAPS_AMONG_NUMBERS, read_number
 from helpers.data.tables.errors import TableError, quoted, require_size
 from helpers.data.tables.header import Header
-from helpers.data.tables.text import END, Text
+from helpers.data.tables.text import END, Numbers, Text
 
-# A sign that pandas does not read, or a second mark.
-_DRESSED = re.compile(r"[^-+.,0-9eE]|[.,]\d+[.,]")
+_DRESSED = re.compile(r"[^-+.,0-9eE]")  # A sign that pandas does not read.
 _MANY_COLUMNS = 500
 
 
@@ -31,16 +30,21 @@ def foresee(text: Text, header: Header, missing: Collection[str]) -> tuple[set[i
     return places, marks.pop() if len(marks) == 1 else None
 
 
-def repeats_of(text: Text, header: Header) -> list[int]:
-    """The lines that repeat the header, as in files that were joined end to end."""
-    cells = ('(?:\ufeff)?[ "]*+' + re.escape(cell.strip()) + '[ "]*' for cell in header.cells[:50])
-    pattern = re.escape(text.separator).join(cells) + ".*" * (len(header.cells) > 50)
-    return [line for line in text.lines_like(pattern) if line >= min(header.sample)]
+def empty_and_repeated(text: Text, header: Header) -> tuple[list[int], list[int]]:
+    """The empty lines, and those that repeat the header, as in files joined end to end."""
+    parting, first = re.escape(text.separator), min(header.sample)
+    cells = ('\ufeff?[ "]*+' + re.escape(cell.strip()) + '[ "]*' for cell in header.cells[:50])
+    repeat = parting.join(cells) + ".*" * (len(header.cells) > 50)
+    blanks = f"[ \t\u00a0{parting}]*+"
+    found = text.lines_like(f'{blanks}(?:" *"{blanks})*|({repeat})')
+    empty = [line for line, match in found.items() if not match[1]]
+    return empty, [line for line, match in found.items() if match[1] and line >= first]
 
 
 def body_of(
     text: Text,
     header: Header,
+    empty: Collection[int],
     left_out: Collection[int],
     numeric: set[int],
     mark: str | None,
@@ -48,7 +52,6 @@ def body_of(
 ) -> pd.DataFrame:
     """By line and place. A column is floats, or else text."""
     above, parting = range(1, min(header.sample)), re.escape(text.separator)
-    empty = text.lines_like(f'(?:[ \t{parting}]|" *"|\u00a0)*+')
     content = text.without([*above, *left_out]).content
     if any("".join(header.column(p) - GAPS_AMONG_NUMBERS - {*missing}).isdigit() for p in numeric):
         # An invisible sign before a code such as 007 keeps pandas from dropping its zeros.
@@ -58,7 +61,8 @@ def body_of(
     gaps = GAPS_AMONG_NUMBERS.union(missing)
     if width > _MANY_COLUMNS:  # pandas prepares each mark for each column. `Column` reads the rest.
         gaps &= {"", *chain.from_iterable(header.sample.values())}
-    body = text.split(width, numeric, mark, gaps).loc[above.stop :]
+    style = Numbers(numeric, gaps, mark, _thousands(text, header, numeric, mark))
+    body = text.split(content.count("\n"), width, style).loc[above.stop :]
     body = body[~body.index.isin([*empty, *left_out])]
     require_size(text.name, len(body) * len(header.names), len(header.names))
     if faults := _misfits(body, header, text.separator):
@@ -67,6 +71,21 @@ def body_of(
             f"[{line}] if the line is not data, or header_line= if the header is on another."
         )
     return body[list(header.names)]
+
+
+def _thousands(text: Text, header: Header, numeric: set[int], mark: str | None) -> str | None:
+    """pandas takes 1,5 for 15, so it hears of this sign only if no cell has it out of place."""
+    sign = "," if mark == "." else "."
+    if not mark or not any(sign in cell for place in numeric for cell in header.column(place)):
+        return None
+    if sign == text.separator:  # Only a quoted cell can hold it.
+        start, edge = f'"(?![{sign}\n])', '"'
+    else:
+        edge = re.escape(text.separator) + "\n"
+        start = f"[{edge}]"
+    grouped = rf'[-+ "]*+[1-9]\d?\d?(?:[{sign}]\d\d\d)+(?:[{mark}]\d*+)?[ "]*?[{edge}]'
+    misplaced = rf"{start}(?!{grouped})[^{edge}]*?(?:\d[{sign}]|[{sign}]\d)"
+    return None if re.search(misplaced, text.content) else sign
 
 
 def _misfits(body: pd.DataFrame, header: Header, separator: str) -> dict[int, str]:

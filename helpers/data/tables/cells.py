@@ -1,10 +1,16 @@
 """What one cell says: nothing, a label, or a number such as 1,234.5 or 1.234,5 €."""
 
+import io
 import math
 import re
 import unicodedata
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+import numpy as np
+import pandas as pd
+
+# Before 3.1, pandas by default drops all after the 17th digit, and counts leading zeros.
+EXACT: Any = {"float_precision": "round_trip"} if pd.__version__ < "3.1" else {}
 # A sheet is written as text with these. One follows a stored number, whose point is in no doubt.
 STORED, LINE_BREAK = "\x7f", "\v"
 GAPS = {"", "n/a", "#n/a", "n.a.", "<na>", "null", "?", "\\n"}
@@ -66,12 +72,13 @@ def read_number(cell: str) -> Reading | None:
     return None if either is None or math.isinf(either) else Reading(point, comma, unit)
 
 
-def values_of(cells: list[str], mark: str | None) -> list[float]:
+def values_of(cells: list[str], mark: str | None) -> np.ndarray:
     """Many cells at once, each of which is known to be a number with this decimal mark."""
-    if mark == ",":
-        cells = [cell.replace(".", ",") if cell[-1] == STORED else cell for cell in cells]
-    plain = "\0".join(cells).translate(_FROM_COMMA if mark == "," else _FROM_POINT)
-    return [*map(float, plain.split("\0"))] if cells else []
+    joined = "\n".join(cells)
+    if mark == "," and STORED in joined:
+        joined = "\n".join(cell.replace(".", ",") if cell[-1] == STORED else cell for cell in cells)
+    plain = joined.translate(_FROM_COMMA if mark == "," else _FROM_POINT).encode()
+    return pd.read_csv(io.BytesIO(plain), names=[0], dtype=float, **EXACT)[0].to_numpy()
 
 
 def tidy(cell: str) -> str:

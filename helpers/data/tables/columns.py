@@ -53,14 +53,14 @@ class Column:
         labels = pd.Series([np.nan if cell in gaps else as_shown(cell) for cell in self.cells])
         return labels.take(self.rows).set_axis(self.lines)
 
-    def numbers(self, asked: str | None, usual: str | None) -> pd.Series:
+    def numbers(self, asked: str | None, usual: str | None) -> np.ndarray:
         """`asked` is the decimal mark that the caller named, `usual` that of other columns."""
-        is_value = [cell not in self.gaps for cell in self.cells]
-        places, cells = np.flatnonzero(is_value), [*compress(self.cells, is_value)]
+        is_value = ~np.fromiter(map(self.gaps.__contains__, self.cells), bool)
+        places, cells = np.flatnonzero(is_value), [*compress(self.cells, is_value.tolist())]
         cells = [cell.removesuffix(self.unit) for cell in cells] if self.unit else cells
         # Cells that differ only in the digits 1 to 9 are read alike, so the first stands for all.
         shapes = "\0".join(cells).translate(_ONES).split("\0") if cells else []
-        firsts = np.flatnonzero(~pd.Index(shapes, object).duplicated())
+        firsts = sorted(dict(zip(shapes[::-1], range(len(shapes))[::-1], strict=True)).values())
         readings = {int(places[first]): read_number(cells[first]) for first in firsts}
         mark = asked or next((r.mark for r in readings.values() if r and r.mark), usual)
         sign = next((reading.unit for reading in readings.values() if reading), "")
@@ -78,7 +78,7 @@ class Column:
                 raise self._error(place, doubt, advice)
         values = np.full(len(self.cells), np.nan)
         values[places] = values_of(cells, mark)
-        return pd.Series(values[self.rows] / (100 if sign == "%" else 1), self.lines)
+        return values[self.rows] / (100 if sign == "%" else 1)
 
     def _error(self, place: int, fault: str, advice: str = "") -> TableError:
         cell, line = quoted(self.cells[place]), self.lines[np.argmax(self.rows == place)]

@@ -9,7 +9,7 @@ from pathlib import Path
 from helpers.data.tables.cells import as_shown
 from helpers.data.tables.errors import MAX_BYTES, Doubt, TableError, require_size
 from helpers.data.tables.excel import SHEET_SEPARATOR, sheet_as_text
-from helpers.data.tables.text import Text, rows_of
+from helpers.data.tables.text import Text
 
 __all__ = ["Grid", "read_grid"]
 
@@ -39,7 +39,8 @@ def read_grid(
 ) -> Grid:
     """Every cell as text. The options, the limits and the errors are those of `read_table`."""
     text = open_table(Path(path), separator, sheet, encoding)
-    found = rows_of(text.split())
+    text.refuse_stray_quote()
+    found = text.first_rows(0, len(text.content))
     rows = [[] if row == [""] else [*map(as_shown, row)] for row in found.values()]
     require_size(text.name, sum(map(len, rows)), max(map(len, rows)))
     is_sheet = text.separator == SHEET_SEPARATOR

@@ -8,7 +8,7 @@ from itertools import islice
 from helpers.data.tables.cells import as_shown, read_number, tidy
 from helpers.data.tables.errors import Doubt, TableError, quoted
 from helpers.data.tables.files import Grid
-from helpers.data.tables.text import Text, rows_of
+from helpers.data.tables.text import Text
 
 __all__ = ["find_header"]
 
@@ -60,12 +60,8 @@ def find_header(grid: Grid) -> int:
 def header_of(text: Text, asked: int | None, skipped: Collection[int]) -> Header:
     """`asked` is its line, or 0 if there is none."""
     last = max(asked or 0, 5000) + len(skipped) + _SAMPLE_ROWS
-    head = text.whole_rows((asked or 0) + 3, _SAMPLE_SIZE)
-    try:
-        start = head.split(head.content.count(text.separator) // head.content.count("\n") + 1)
-    except TableError:  # A mark for inches can hide that the cut fell inside a quoted cell.
-        start = text.split()
-    every = {n: row for n, row in rows_of(start.loc[:last]).items() if n not in skipped}
+    start = text.first_rows((asked or 0) + 3, _SAMPLE_SIZE)
+    every = {line: row for line, row in start.items() if line <= last and line not in skipped}
     rows = {line: row for line, row in every.items() if "".join(row).strip()}
     if not rows or (asked and asked not in rows):
         raise TableError(f"{text.name}: header_line or skip_lines leaves no header to read.")

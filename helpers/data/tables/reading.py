@@ -10,7 +10,7 @@ import pandas as pd
 
 from helpers._printing import say
 from helpers.data.tables import suspects
-from helpers.data.tables.body import body_of, foresee, repeats_of
+from helpers.data.tables.body import body_of, empty_and_repeated, foresee
 from helpers.data.tables.cells import read_number
 from helpers.data.tables.columns import Column
 from helpers.data.tables.errors import TableError, quoted
@@ -62,29 +62,29 @@ def read_table(
     if not all(isinstance(n, int | np.integer) and 0 <= n < 1e9 for n in lines):
         raise TableError("header_line and skip_lines take the numbers of lines, such as 2.")
     text = open_table(Path(path), separator, sheet, encoding).without(skipped)
+    text.refuse_stray_quote()
     header = header_of(text, header_line, skipped)
     if unknown := [name for name in as_text if name not in header.names.values()]:
         raise TableError(f"{text.name} has no column {unknown[0]!r}: {[*header.names.values()]}.")
     numeric, usual = foresee(text, header, gaps)
     numeric = {place for place in numeric if header.names[place] not in as_text}
-    repeats = repeats_of(text, header)
-    body = body_of(text, header, [*skipped, *repeats], numeric, decimal or usual, gaps)
+    empty, repeats = empty_and_repeated(text, header)
+    body = body_of(text, header, empty, [*skipped, *repeats], numeric, decimal or usual, gaps)
     suspects.refuse_labelled_summary(text.name, body, kept)
 
     columns, numbers, units = dict[str, Any](), {}, []
     codes = [found.point or found.comma or 0 for found in map(read_number, gaps) if found]
-    for name, (_, values) in zip(header.names.values(), body.items(), strict=True):
-        if values.dtype == object:
-            column = Column(text.name, name, values, gaps)
+    for name, (_, cells) in zip(header.names.values(), body.items(), strict=True):
+        if (x := cells.to_numpy()).dtype == object:
+            column = Column(text.name, name, cells, gaps)
             if name in as_text or column.holds_labels():
                 columns[name] = column.labels()
                 continue
-            values = column.numbers(decimal, usual)
+            x = column.numbers(decimal, usual)
             units += [f"the unit {column.unit.strip()!r} in {name!r}"] if column.unit else []
-        values = values.mask(values.isin(codes)) if codes else values
-        suspects.refuse_code(text.name, name, values, real)
-        x = numbers[name] = np.require(values.to_numpy(), requirements="W")
-        is_whole = (np.floor(x) == x).all() and np.abs(x).max() < 2**53
+        x = numbers[name] = np.where(np.isin(x, codes), np.nan, x) if codes else x.copy()
+        suspects.refuse_code(text.name, name, x, body.index, real)
+        is_whole = x[0] % 1 == 0 and (np.floor(x) == x).all() and np.abs(x).max() < 2**53
         columns[name] = x.astype(np.int64) if is_whole else x
     table = pd.DataFrame(columns, body.index, copy=False)
     suspects.refuse_unlabelled_summary(text.name, table, numbers, kept)

@@ -26,7 +26,8 @@ def refuse_labelled_summary(name: str, body: pd.DataFrame, kept: Collection[int]
         return next(filter(None, (column[row].strip() for column in texts)), "")
 
     rows = {row for row in _outer_rows(body) if _SUMMARY.match(opening(row))}
-    if texts and re.search("otal|OTAL|summe", "".join(set(texts[0]))):
+    first_column = "".join(texts[0].tolist()) if texts else ""
+    if any(word in first_column for word in ("otal", "OTAL", "summe")):
         rows |= {row for row, cell in enumerate(texts[0]) if _SUBTOTAL.fullmatch(cell)}
     others = (opening(row) for row in range(min(len(body), 200)) if row not in rows)
     doubtful = sorted(row for row in rows if body.index[row] not in kept)
@@ -60,26 +61,30 @@ def refuse_unlabelled_summary(
             raise _doubt(name, line, "it holds the means of other rows")
 
 
-def refuse_code(name: str, title: str, column: pd.Series, kept: Collection[float]) -> None:
+def refuse_code(
+    name: str, title: str, column: np.ndarray, lines: pd.Index, kept: Collection[float]
+) -> None:
     """A number such as -999 that lies further from all the others than they are spread.
 
     Also refuse an infinity.
     """
-    for code in (np.fmin.reduce(values := column.to_numpy()), np.fmax.reduce(values)):
+    for code in (np.fmin.reduce(column), np.fmax.reduce(column)):
+        if not (math.isinf(code) or _NINES.fullmatch(f"{code:.15g}")):
+            continue
+        where = f"{name}, line {lines[np.argmax(column == code)]}, column {title!r}"
         if math.isinf(code):
-            where = f"{name}, line {(column == code).idxmax()}, column {title!r}"
             raise TableError(f"{where}: the number is infinite. Correct it, or leave it empty.")
-        if _NINES.fullmatch(shown := f"{code:.15g}") and code not in kept:
-            others = column[column != code].dropna()
-            low, high = others.min(), others.max()
-            is_far = max(low - code, code - high) > high - low or (code <= -99 and low >= 0)
-            if is_far and len(others) >= _FEWEST_ROWS and (abs(code) > 9 or others.nunique() > 2):
-                raise TableError(
-                    f"{name}, line {(column == code).idxmax()}, column {title!r}: {shown} "
-                    f"stands in {(column == code).sum():,} of the rows, and the other values run "
-                    f"from {low:g} to {high:g}. Pass missing=[{shown}] if it marks a missing "
-                    f"value, or keep_values=[{shown}] if it is a real one."
-                )
+        others = column[(column != code) & ~np.isnan(column)]
+        if code in kept or len(others) < _FEWEST_ROWS:
+            continue
+        low, high, shown = others.min(), others.max(), f"{code:.15g}"
+        is_far = max(low - code, code - high) > high - low or (code <= -99 and low >= 0)
+        if is_far and (abs(code) > 9 or len(np.unique(others)) > 2):
+            raise TableError(
+                f"{where}: {shown} stands in {(column == code).sum():,} of the rows, and the other "
+                f"values run from {low:g} to {high:g}. Pass missing=[{shown}] if it marks a "
+                f"missing value, or keep_values=[{shown}] if it is a real one."
+            )
 
 
 def _outer_rows(table: pd.DataFrame) -> list[int]:

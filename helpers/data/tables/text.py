@@ -6,18 +6,24 @@ import warnings
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from itertools import accumulate, chain, pairwise, takewhile
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from helpers.data.tables.cells import as_stored
+from helpers.data.tables.cells import EXACT, as_stored
 from helpers.data.tables.errors import TableError, require_size
 
-# Before 3.1, pandas by default drops all after the 17th digit, and counts leading zeros.
-_EXACT: Any = {"float_precision": "round_trip"} if pd.__version__ < "3.1" else {}
-_PIECE, _CLOSING, END = 2**16, '\r"', "\r"
-_TO_EVEN_QUOTES = re.compile(r'[^"]*+"(?:[^"\n]++|"[^"]*+")*+\n')
+_PIECE, END = 2**16, "\r"
+
+
+class Numbers(NamedTuple):
+    """Each of these columns comes as floats, if it holds only `gaps` and numbers written so."""
+
+    places: Collection[int] = ()
+    gaps: Collection[str] = ()
+    decimal: str | None = None
+    thousands: str | None = None
 
 
 @dataclass(frozen=True)
@@ -34,34 +40,49 @@ class Text:
         found = re.compile(f"(?:.*+\n){{{lines}}}+").match(self.content, size)
         return self.content[: found and found.end()]
 
-    def whole_rows(self, lines: int, size: int) -> "Text":
-        """As `start`, and on to the end of a quoted cell that it would cut."""
-        start = self.start(lines, size)
-        if start.count('"') % 2 and (rest := _TO_EVEN_QUOTES.match(self.content, len(start))):
-            start += rest[0]
-        return replace(self, content=start)
+    def refuse_stray_quote(self) -> None:
+        """pandas would run the cells up to the next quotation mark into one, without a word."""
+        sign, place = re.escape(self.separator), 0
+        after_a_quote = (
+            rf'(?<=[{sign}\n]")[^"]*+"[{sign}\n](?!")',  # The usual quoted cell, first for speed.
+            rf'(?<=[^{sign}\n ]")' + rf'|(?<=[^{sign}\n ] ")' * (self.separator != " "),  # 12" pipe
+            rf'[^"]*+(?:"{sign}?"[^"]*+)*"(?= *[{sign}\n])',  # "a ""b"" c","d"
+            rf'[^"{sign}\n]*+"(?!")',  # "Big" Al
+        )
+        sound = re.compile(f'(?:[^"]*+"(?:{"|".join(after_a_quote)})){{1,100}}')
+        while self.content.find('"', place) >= 0:
+            if not (found := sound.match(self.content, place)):
+                line = self.content.count("\n", 0, self.content.find('"', place)) + 1
+                raise TableError(
+                    f"{self.name}, line {line}: a quotation mark is unclosed or misplaced. "
+                    'Inside a quoted cell, write "" for a quotation mark.'
+                )
+            place = found.end()
 
-    def lines_like(self, pattern: str) -> list[int]:
-        """The numbers of the lines, after the first, that match as a whole."""
-        found = re.finditer(f"\n(?={pattern}\n)", self.content)
+    def lines_like(self, pattern: str) -> dict[int, re.Match[str]]:
+        """The lines, after the first, that match as a whole, by their numbers."""
+        found = list(re.finditer(f"\n(?=(?:{pattern})\n)", self.content))
         spans = pairwise([0, *(match.end() for match in found)])
-        return list(accumulate((self.content.count("\n", *span) for span in spans), initial=1))[1:]
+        above = accumulate(self.content.count("\n", *span) for span in spans)
+        return {count + 1: match for count, match in zip(above, found, strict=True)}
 
     def without(self, numbers: Collection[int]) -> "Text":
         """Empty these lines, but for any that opens or closes a quoted cell of several lines."""
         start, numbers = self.start(max([0, *numbers])), set(numbers)
         lines = enumerate(start.split("\n"), start=1)
         emptied = "\n".join("" if n in numbers and x.count('"') % 2 == 0 else x for n, x in lines)
-        return replace(self, content=self.content.replace(start, emptied, 1))
+        return replace(self, content=self.content.replace(start, emptied, 1)) if start else self
 
-    def split(
-        self, width: int = 1, numeric: Collection[int] = (), mark: str | None = None, gaps: Any = ()
-    ) -> pd.DataFrame:
-        """The cells by line, in at least `width` columns and one more for each row's `END`.
+    def first_rows(self, lines: int, size: int) -> dict[int, list[str]]:
+        """By line, each as long as it is in the text. At least those that `start` holds."""
+        count = (start := self.start(lines, size)).count("\n")
+        table = self.split(count, start.count(self.separator) // count + 1, Numbers())
+        rows = zip(table.index.tolist(), table.to_numpy().tolist(), strict=True)
+        return {line: [*takewhile(lambda cell: not cell.endswith(END), row)] for line, row in rows}
 
-        A `numeric` column comes as floats if it holds only `gaps` and numbers with this `mark`.
-        """
-        count = self.content.count("\n")
+    def split(self, count: int, width: int, numbers: Numbers) -> pd.DataFrame:
+        """Up to `count` rows by line, in at least `width` columns and one more for the `END`."""
+        numeric, gaps, mark, thousands = numbers
         require_size(self.name, count * width / 8, width // 2)  # Cells may span several lines.
         # Were a line shorter than a row is wide, its padding could overflow a buffer in pandas 2.
         end = f"{self.separator}{' ' * width}{END}\n"
@@ -71,67 +92,46 @@ class Text:
                     _WithEnds(self, width, end),
                     sep=self.separator,
                     names=range(width + 1),
+                    nrows=count + 1,
                     lineterminator="\n",
                     skipinitialspace=self.skips_spaces,
                     skip_blank_lines=False,
                     decimal=mark or "\x01",  # Then only whole numbers are converted.
+                    thousands=thousands,
                     dtype=dict.fromkeys({*range(width + 1)} - {*numeric}, object),
                     keep_default_na=False,
-                    na_values=dict.fromkeys(numeric, (*gaps, END, _CLOSING)),
+                    na_values=dict.fromkeys(numeric, (*gaps, END)),
                     low_memory=bool(numeric) and count > width,
-                    **(_EXACT if mark == "." else {}),
+                    **(EXACT if mark == "." else {}),
                 )
         except pd.errors.ParserError:  # Some row is wider.
-            return self.split(2 * width, numeric, mark, gaps)
+            return self.split(count, 2 * width, numbers)
         for place in table.columns[table.dtypes != "float"].intersection(list(numeric)):
             # pandas converts in chunks, so part of such a column may be numbers already.
             cells = table[place].to_numpy(object, na_value="")
             table[place] = pd.Series([*map(as_stored, cells)], dtype=object)
-        heights, has_breaks = np.ones(len(table), int), len(table) != count + 2
-        # Below a header, where there are `gaps`, a stray quote within a line shows as a short row.
-        if has_breaks or not gaps:
-            texts = table.columns[table.dtypes == "object"]
-            cells = table[texts].to_numpy(copy=True)
-            self._follow_quotes(cells, heights, end)
-            if has_breaks:
-                table[texts] = pd.DataFrame(cells, columns=texts, dtype=object)
-        return table.set_axis(heights.cumsum() - heights).iloc[1:-1]
-
-    def _follow_quotes(self, cells: Any, heights: Any, end: str) -> None:
-        """Take our `end` out of quoted cells, and add their line breaks to the rows' `heights`."""
-        sign, flat, position = self.separator, cells.ravel().tolist(), 0
-        places = [k for k, cell in enumerate(flat) if "\n" in cell or sign in cell]
-        quoted = [flat[k].replace(end, "\n") for k in places]
-        rows, columns = np.divmod(np.array(places, int), cells.shape[1])
-        cells[rows, columns] = np.array(quoted, object)
-        np.add.at(heights, rows, [cell.count("\n") for cell in quoted])
-        for k, cell in enumerate(quoted):
-            # A stray quotation mark makes a cell that the file does not hold in quotes.
-            position = self.content.find('"' + cell.replace('"', '""') + '"', position)
-            if position < 0:
-                raise TableError(
-                    f"{self.name}, line {heights[: rows[k]].sum()}: a quotation mark is unclosed "
-                    'or misplaced. Inside a quoted cell, write "" for a quotation mark.'
-                )
+        heights = np.ones(len(table), int)
+        if '"' in self.content:  # A quoted cell of several lines has taken in our `end`.
+            texts = table.columns[:-1][table.dtypes[:-1] == "object"]
+            for place, column in zip(texts, table[texts].to_numpy().T, strict=True):
+                if "\n" in "".join(column.tolist()):
+                    rows, cells = pd.factorize(column)
+                    mended = np.array([cell.replace(end, "\n") for cell in cells], object)
+                    table[place] = pd.Series(mended[rows], dtype=object)
+                    heights += np.array([cell.count("\n") for cell in mended])[rows]
+        return table.set_axis(heights.cumsum() - heights).iloc[1:]
 
 
 class _WithEnds(io.StringIO):
     """The text with a last cell on each line, since pandas pads a short row without a word.
 
-    An empty row comes first, as pandas never checks the first row's width. A last row closes a
-    quotation that is still open.
+    An empty row comes first, as pandas never checks the first row's width.
     """
 
     def __init__(self, text: Text, width: int, end: str) -> None:
         starts = range(0, len(text.content), _PIECE)
         pieces = (text.content[start : start + _PIECE].replace("\n", end) for start in starts)
-        self.pieces = chain(['""' + f'{text.separator}""' * width + "\n"], pieces, [_CLOSING])
+        self.pieces = chain(['""' + f'{text.separator}""' * width + "\n"], pieces)
 
     def read(self, _size: int | None = -1, /) -> str:
         return next(self.pieces, "")
-
-
-def rows_of(table: pd.DataFrame) -> dict[int, list[str]]:
-    """By line, each as long as it is in the text."""
-    rows = zip(table.index.tolist(), table.to_numpy().tolist(), strict=True)
-    return {line: [*takewhile(lambda cell: not cell.endswith(END), row)] for line, row in rows}
