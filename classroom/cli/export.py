@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -56,17 +56,12 @@ def export(
             "Name an assignment, or give --all for the term, or else --course for the course grade."
         )
     course = this_course()
-    options: dict[str, Any] = {
-        "sheet": read_sheet(sheet, encoding) if sheet else None,
-        "output": output,
-        "partial": partial,
-        "columns": column or (),
-        "scale": not no_scale,
-    }
+    download = read_sheet(sheet, encoding) if sheet else None
+    options = exporting.Options(to.value, download, output, partial, column or (), not no_scale)
     if course_grade:
-        done = export_course(course, to.value, **options)
+        done = export_course(course, options)
     else:
-        done = exporting.export(course, None if whole_term else assignment, to.value, **options)
+        done = exporting.export(course, None if whole_term else assignment, options)
     for path, count in done.files.items():
         say(f"Wrote {counted(count, 'grade')} to {path}.", style="bold")
     if not done.files:

@@ -1,7 +1,6 @@
 """`mlcourse export --course`: the course grades, as a table or as a file for an LMS."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 from classroom.course.errors import CourseError
 from classroom.course.folder import Course
@@ -11,28 +10,15 @@ from classroom.gradebook import sent
 from classroom.gradebook.course_grade import CourseGrade, Line, State
 from classroom.gradebook.opening import open_gradebook
 from classroom.gradebook.term_marks import course_grades
-from classroom.lms import canvas, moodle
-from classroom.lms.grades import GradeFile, Grades, Request, number
-from classroom.lms.people import Directory
-from classroom.lms.sheets import Sheet
-from classroom.reports.export import Exported, Target, require_sensible, write_files
+from classroom.lms.grades import GradeFile, Grades, number
+from classroom.reports.export import Exported, Options, write_files
 from classroom.reports.spreadsheet import for_excel
 
 TITLE = "Course grade"
 
 
-def export_course(
-    course: Course,
-    to: Target,
-    *,
-    sheet: Sheet | None = None,
-    output: Path | None = None,
-    partial: bool = False,
-    columns: Sequence[str] = (),
-    scale: bool = True,
-) -> Exported:
-    require_sensible(to, sheet, output, columns, scale)
-    if len(columns) > 1:
+def export_course(course: Course, options: Options) -> Exported:
+    if len(options.columns) > 1:
         raise CourseError("The course grade fills one column. Give --column once.")
     term = require_term(course)
     with course.locked(), open_gradebook(course) as book:
@@ -40,19 +26,16 @@ def export_course(
         leaving = {
             grade.student: grade.shown_percent
             for grade in grades
-            if grade.shown_percent and (grade.is_final or partial)
+            if grade.shown_percent and (grade.is_final or options.partial)
         }
         notes = _held_back(grades, leaving, sent.sent(book, "export", TITLE))
-        if to == "csv":
+        if options.to == "csv":
             files = [_table(grades, leaving)] if grades else []
         else:
             percents = {student: float(text) for student, text in leaving.items()}
-            titles = dict(zip([TITLE], columns, strict=False))
             column = Grades(TITLE, 100.0, percents, (), never_rounds_up=True)
-            request = Request([column], Directory(book), sheet, titles, scale, notes)
-            files = (canvas if to == "canvas" else moodle).grade_files(request) if leaving else []
-        path = output or course.root / "exports" / f"course-{to}.csv"
-        written = write_files(course, book, files, path, notes)
+            files = options.lms_files(book, [column], notes) if leaving else []
+        written = write_files(course, book, files, options.path(course, "course"), notes)
         sent.note_sent(book, "export", TITLE, leaving)
         book.commit()
     return Exported(written, notes)

@@ -35,19 +35,39 @@ class Exported:
     notes: list[str]
 
 
-def export(
-    course: Course,
-    assignment: str | None,
-    to: Target,
-    *,
-    sheet: Sheet | None = None,
-    output: Path | None = None,
-    partial: bool = False,
-    columns: Sequence[str] = (),
-    scale: bool = True,
-) -> Exported:
+@dataclass(frozen=True)
+class Options:
+    to: Target
+    sheet: Sheet | None = None
+    output: Path | None = None
+    partial: bool = False
+    columns: Sequence[str] = ()
+    scale: bool = True
+
+    def __post_init__(self) -> None:
+        if self.sheet and self.to == "csv":
+            raise CourseError("--sheet is an LMS's own download: use --to canvas or --to moodle.")
+        if not self.sheet and (self.columns or not self.scale):
+            raise CourseError(
+                "--column and --no-scale say how to fill a sheet. Give it with --sheet."
+            )
+        if self.output and self.output.suffix.lower() in (".xlsx", ".xls", ".ods"):
+            raise CourseError(
+                f"The export is CSV text, so name it {self.output.with_suffix('.csv')}."
+            )
+
+    def path(self, course: Course, subject: str) -> Path:
+        return self.output or course.root / "exports" / f"{subject}-{self.to}.csv"
+
+    def lms_files(self, book: Book, grades: list[Grades], notes: list[str]) -> list[GradeFile]:
+        titles = _named_titles(self.columns, [column.assignment for column in grades])
+        request = Request(grades, Directory(book), self.sheet, titles, self.scale, notes)
+        return (canvas if self.to == "canvas" else moodle).grade_files(request)
+
+
+def export(course: Course, assignment: str | None, options: Options) -> Exported:
     """One assignment, or with None every assignment that anyone has handed in."""
-    require_sensible(to, sheet, output, columns, scale)
+    partial = options.partial
     notes: list[str] = []
     with course.locked(), open_gradebook(course) as book:
         term = _read_term(course, book, assignment, notes)
@@ -55,31 +75,19 @@ def export(
             if not partial:
                 _require_marked(name, marks)
             notes += _held_back(book, name, marks, partial)
-        if to == "csv":
+        if options.to == "csv":
             files = [spreadsheet(term, partial, whole_term=assignment is None)]
         else:
             grades = [_grades(name, marks, partial) for name, marks in term.items()]
-            titles = _named_titles(columns, list(term))
-            request = Request(grades, Directory(book), sheet, titles, scale, notes)
-            files = (canvas if to == "canvas" else moodle).grade_files(request)
-        path = output or course.root / "exports" / f"{assignment or 'term'}-{to}.csv"
-        written = write_files(course, book, files, path, notes)
+            files = options.lms_files(book, grades, notes)
+        written = write_files(
+            course, book, files, options.path(course, assignment or "term"), notes
+        )
         for name, marks in term.items():
             latest = {mark.student: sent.contents("export", mark, partial) for mark in marks}
             sent.note_sent(book, "export", name, latest)
         book.commit()
     return Exported(written, notes)
-
-
-def require_sensible(
-    to: Target, sheet: Sheet | None, output: Path | None, columns: Sequence[str], scale: bool
-) -> None:
-    if sheet and to == "csv":
-        raise CourseError("--sheet is an LMS's own download: use --to canvas or --to moodle.")
-    if not sheet and (columns or not scale):
-        raise CourseError("--column and --no-scale say how to fill a sheet. Give it with --sheet.")
-    if output and output.suffix.lower() in (".xlsx", ".xls", ".ods"):
-        raise CourseError(f"The export is CSV text, so name it {output.with_suffix('.csv')}.")
 
 
 def _read_term(course: Course, book: Book, assignment: str | None, notes: list[str]) -> Term:

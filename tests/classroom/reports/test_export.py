@@ -10,7 +10,7 @@ from classroom.course.errors import CourseError
 from classroom.gradebook.opening import open_gradebook
 from classroom.intake.roster import load_roster
 from classroom.lms.sheets import read_sheet
-from classroom.reports.export import export
+from classroom.reports import export as exporting
 from classroom.simulation.downloads import write_moodle_worksheet, write_moodle_zip
 from classroom.simulation.students import simulated_class
 from tests.classroom.courses import (
@@ -41,6 +41,10 @@ CANVAS = (
     "Eze;74;;y;A;;;;\r\n"
     "Stranger;99;;z;A;;;;"
 )
+
+
+def export(course, assignment, to, **options):
+    return exporting.export(course, assignment, exporting.Options(to, **options))
 
 
 def mark_by_hand(course):
