@@ -77,12 +77,12 @@ class LatePolicy:
     def open_for(self, assignment: str) -> timedelta:
         """How long after its deadline work can earn anything.
 
-        Where nothing ends that, it is as long as work can earn full points.
+        Where nothing ends that, it is until the penalty stops growing.
         """
         days, rate = float(self.slip_days(assignment)), self.rate.percent_per_day
         is_daily = rate > 0 and not (self.follows_plugin or self.takes_all)
         runs_out = self._cap == 1 and (is_daily or self.takes_all)
-        days += math.ceil(100 / rate) - 1 if runs_out and is_daily else 0
+        days += max(0, math.ceil(round(100 * self._cap / rate, 9)) - 1) if is_daily else 0
         if (cutoff := self._rules.cutoff_days) is not None:
             days = min(days, float(cutoff)) if runs_out else float(cutoff)
         return timedelta(days=days, seconds=self._grace_seconds)

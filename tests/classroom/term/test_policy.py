@@ -294,10 +294,15 @@ def test_an_assignment_is_out_from_its_day(course):
 
 
 @pytest.mark.parametrize(
-    "rules", [("slip_days = 2", "slip_days = 0"), ("cutoff_days = 5", "", "days = 2", "days = 5")]
+    "rules",
+    [
+        ("slip_days = 2", "slip_days = 0"),
+        ("cutoff_days = 5", "", "days = 2", "days = 5", "per_day = 10", "per_day = 0"),
+        ("cutoff_days = 5", "", "days = 2", "days = 3"),  # The penalty is at its cap on day 6.
+    ],
 )
-def test_solutions_wait_for_the_cutoff_and_for_slip_days(course, rules):
-    """Either rule keeps the work open for five days."""
+def test_solutions_wait_for_the_cutoff_for_slip_days_and_for_the_cap(course, rules):
+    """Each set of rules keeps the work open for five days."""
     due = f"{utc_now() - 6 * DAY:%F %H:%M}Z"
     write_policy(course, "week 2 Friday 18:00", due, *rules)
     mlcourse(course, "accommodate", "ben", "+48 hours")
