@@ -1,6 +1,8 @@
 # Every target makes .venv when it is missing. Choose its Python with `make PYTHON=python3.13`.
 PYTHON ?= python3
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
+# Container images often set this, and each new process would then compile its libraries again.
+unexport PYTHONDONTWRITEBYTECODE
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest --numprocesses auto --dist loadfile --no-loadscope-reorder $(PYTEST_OPTIONS)
 
