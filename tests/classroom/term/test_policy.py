@@ -244,7 +244,7 @@ def test_sections_accommodations_extensions_and_groups(course):
     ("changes", "days"),
     [
         ((), 5),
-        (("cutoff_days = 5", ""), 2),
+        (("cutoff_days = 5", ""), 4),  # Two slip days, and two before the penalty is at its cap.
         (("cutoff_days = 5", "", "cap_percent = 30", ""), 11),
         (("cap_percent = 30", "", "per_day = 10", "per_day = 50"), 3),
     ],
