@@ -60,7 +60,7 @@ class Column:
         cells = [cell.removesuffix(self.unit) for cell in cells] if self.unit else cells
         # Cells that differ only in the digits 1 to 9 are read alike, so the first stands for all.
         shapes = "\0".join(cells).translate(_ONES).split("\0") if cells else []
-        firsts = sorted(dict(zip(shapes[::-1], range(len(shapes))[::-1], strict=True)).values())
+        firsts = np.flatnonzero(~pd.Index(shapes, object).duplicated())
         readings = {int(places[first]): read_number(cells[first]) for first in firsts}
         mark = asked or next((r.mark for r in readings.values() if r and r.mark), usual)
         sign = next((reading.unit for reading in readings.values() if reading), "")
