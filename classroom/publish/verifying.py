@@ -1,6 +1,5 @@
 """Before a release, the model answers must earn full marks, with or without the skipped cells."""
 
-import subprocess
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import closing
@@ -23,6 +22,7 @@ from classroom.gradebook.results import Result
 from classroom.grading.job import Job
 from classroom.grading.pool import grade_all
 from classroom.publish.building import Built
+from classroom.publish.kernels import run_notebook
 from helpers.exercises.framework.kernel import GIVEN_STOPPED
 
 KERNEL_CELL_SECONDS = 300
@@ -95,17 +95,10 @@ def _unresolved_checks(assignment: Assignment) -> Iterator[str]:
 
 def _run_in_kernel(path: Path, waived: frozenset[str]) -> Iterator[str]:
     import nbformat
-    from nbclient import NotebookClient
     from nbgrader.utils import determine_grade
 
     notebook = nbformat.read(path, 4)
-    place = {"metadata": {"path": str(path.parent)}}
-    # The grader's own Python, whatever kernel the notebook was saved under.
-    client = NotebookClient(
-        notebook, kernel_name="python3", timeout=KERNEL_CELL_SECONDS, resources=place
-    )
-    client.allow_errors = True
-    client.execute(stderr=subprocess.DEVNULL)
+    run_notebook(notebook, path.parent, timeout=KERNEL_CELL_SECONDS, allow_errors=True)
     for cell in notebook.cells:
         if is_test(cell) and grade_id(cell) not in waived:
             try:

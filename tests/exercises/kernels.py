@@ -7,10 +7,11 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from jupyter_client.manager import start_new_kernel
+from jupyter_client.manager import KernelManager
 
 from classroom.course.limits import ONE_THREAD
 from classroom.course.notebooks import is_code, notebook_bytes
+from classroom.publish.kernels import private_sockets
 
 PATIENCE_SECONDS = 300
 
@@ -55,13 +56,15 @@ class StudentKernel:
 
 @contextlib.contextmanager
 def student_kernel(notebook, assignment):
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, private_sockets() as config:
         Path(folder, f"{assignment}.ipynb").write_bytes(notebook_bytes(notebook))
         quiet = {"stderr": subprocess.DEVNULL, "stdout": subprocess.DEVNULL}
-        manager, client = start_new_kernel(
-            PATIENCE_SECONDS, cwd=folder, env=os.environ | ONE_THREAD, **quiet
-        )
+        manager = KernelManager(config=config)
+        manager.start_kernel(cwd=folder, env=os.environ | ONE_THREAD, **quiet)
+        client = manager.client()
         try:
+            client.start_channels()
+            client.wait_for_ready(PATIENCE_SECONDS)
             yield StudentKernel(client, notebook)
         finally:
             client.stop_channels()

@@ -1,18 +1,18 @@
-"""An untouched release in a real kernel. test_stock_nbgrader.py does so with the model answers."""
+"""An untouched release in a real kernel. `release` does so with the model answers."""
 
 import nbformat
 import pytest
-from nbclient import NotebookClient
 
+from classroom.publish.kernels import run_notebook
 from helpers.exercises.framework.verdict import MIME_TYPE
 from tests.exercises.harness import ASSIGNMENTS, ROOT
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("assignment", ASSIGNMENTS)
-def test_it_runs_to_the_end_and_earns_nothing(assignment):
+def test_it_runs_to_the_end_and_earns_nothing(assignment, tmp_path):
     notebook = nbformat.read(ROOT / "release" / assignment / f"{assignment}.ipynb", 4)
-    NotebookClient(notebook, timeout=600).execute()
+    run_notebook(notebook, tmp_path, timeout=600)
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     assert [output.text for output in outputs if output.get("name") == "stderr"] == []
     assert [output.evalue for output in outputs if output.output_type == "error"] == []

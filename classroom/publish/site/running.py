@@ -1,7 +1,5 @@
 """Runs the site's notebooks. A lecture's kernel also records its demos."""
 
-import os
-import subprocess
 from collections.abc import Callable
 from itertools import pairwise
 from pathlib import Path
@@ -9,13 +7,12 @@ from typing import Any
 
 import nbformat
 from bs4 import BeautifulSoup
-from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 
 from classroom.course.errors import CourseError
 from classroom.course.folder import Course
-from classroom.course.limits import ONE_THREAD
 from classroom.course.notebooks import is_answer, is_note, is_test
+from classroom.publish.kernels import run_notebook
 from classroom.publish.site.pages import Page
 
 _WIDGET = "application/vnd.jupyter.widget-view+json"
@@ -78,17 +75,15 @@ def executed(
 ) -> list[Any]:
     notebook = nbformat.read(path, 4)
     notebook.cells = cells
-    client = NotebookClient(
-        notebook,
-        kernel_name="python3",
-        timeout=_SECONDS_A_CELL,
-        resources={"metadata": {"path": str(path.parent)}},
-        allow_errors=allow_errors,
-        coalesce_streams=True,
-        on_cell_executed=lambda **_: on_cell(),
-    )
     try:
-        client.execute(stderr=subprocess.DEVNULL, env=os.environ | ONE_THREAD)
+        run_notebook(
+            notebook,
+            path.parent,
+            timeout=_SECONDS_A_CELL,
+            allow_errors=allow_errors,
+            coalesce_streams=True,
+            on_cell_executed=lambda **_: on_cell(),
+        )
     except CellExecutionError as error:
         raise CourseError(
             f"{path} stops with {error.ename}: {error.evalue}. The site was not changed."

@@ -13,6 +13,7 @@ from nbgrader.coursedir import CourseDirectory
 
 from classroom.course.folder import Course
 from classroom.course.notebooks import new_cell
+from classroom.publish.kernels import private_sockets
 from classroom.publish.new_course import init_course
 from classroom.simulation.students import Paper
 from tests.classroom.courses import (
@@ -36,10 +37,19 @@ STOCKS_OWN = (
 
 
 @pytest.fixture
-def fresh(tmp_path):
+def no_ports():
+    """Lines of configuration. A test that runs beside this one could take a kernel's TCP port."""
+    with private_sockets() as config:
+        yield [
+            f"c.KernelManager.{name} = {value!r}" for name, value in config.KernelManager.items()
+        ]
+
+
+@pytest.fixture
+def fresh(tmp_path, no_ports):
     """As a fresh clone: `release/` is there, and no gradebook."""
     init_course(tmp_path / "course")
-    return Course.at(tmp_path / "course")
+    return configure(Course.at(tmp_path / "course"), *no_ports)
 
 
 def test_from_release_to_export_with_stock_commands_alone(fresh, paper):
@@ -130,9 +140,9 @@ def test_formgraders_buttons_give_our_marks_and_pages_in_a_folder_of_e8f348a(sto
     assert marks_of(course)["wrong"] == after
 
 
-def test_stocks_own_grader_and_pages_can_be_switched_back_on(stored_term, paper):
+def test_stocks_own_grader_and_pages_can_be_switched_back_on(stored_term, paper, no_ports):
     """Nothing then shows which work was graded, so the mark cannot leave."""
-    course = configure(stored_term, *STOCKS_OWN)
+    course = configure(stored_term, *STOCKS_OWN, *no_ports)
     submit(course, "missing", paper.blank)
     run(course, "nbgrader", "autograde", "ps1", "--student", "missing")
     run(course, "nbgrader", "generate_feedback", "ps1", "--student", "missing")

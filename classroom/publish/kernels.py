@@ -1,0 +1,40 @@
+"""Runs the instructor's notebooks in a kernel that no other account can reach."""
+
+import contextlib
+import os
+import subprocess
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from traitlets.config import Config
+
+from classroom.course.limits import ONE_THREAD
+
+
+@contextlib.contextmanager
+def private_sockets() -> Iterator[Config]:
+    """A kernel's settings. Windows has only TCP ports for it.
+
+    At a TCP port any account can hear the cells that run, model answers included. Another program
+    can also take the port between its choice and the kernel's start.
+    """
+    if os.name == "nt":
+        yield Config()
+        return
+    # A socket's path has about 100 bytes at most, and TMPDIR may be longer.
+    with tempfile.TemporaryDirectory(dir="/tmp") as folder:
+        yield Config({"KernelManager": {"transport": "ipc", "ip": f"{folder}/kernel"}})
+
+
+def run_notebook(notebook: Any, folder: Path, **options: Any) -> None:
+    """Fill in its outputs, with our own Python whatever kernel it was saved under."""
+    from nbclient import NotebookClient  # Slow to import.
+
+    place = {"metadata": {"path": str(folder)}}
+    with private_sockets() as config:
+        client = NotebookClient(
+            notebook, kernel_name="python3", resources=place, config=config, **options
+        )
+        client.execute(stderr=subprocess.DEVNULL, env=os.environ | ONE_THREAD)
