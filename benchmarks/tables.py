@@ -61,8 +61,12 @@ def tables() -> Iterator[tuple[str, str, dict[str, Any]]]:
     addresses = pd.Series(np.arange(ROWS)).astype(str) + addresses
     yield "the same, and no two cells equal", mixed.assign(x1=addresses).to_csv(index=False), {}
     yield "with every cell in quotes", mixed.to_csv(index=False, quoting=csv.QUOTE_ALL), {}
-    marked = (exact * 1000).map("{:,.2f}".format).to_csv(index=False)
+    sums = pd.DataFrame(rng.lognormal(11, 2, (ROWS, 10))).add_prefix("x")
+    marked = sums.map("{:,.2f}".format).to_csv(index=False)
     yield "with every column such as 512,345.67", marked, {"thousands": ","}
+    for form in ("${:,.2f}", "{:.2f} €", "{:.1f} kg"):
+        priced = mixed.assign(x3=sums["x3"].map(form.format)).to_csv(index=False)
+        yield f"with a column such as {form.format(5123.4)}", priced, {}
     for columns in (2_500, 20_000):
         wide = pd.DataFrame(numbers.to_numpy().reshape(-1, columns)).add_prefix("x")
         yield f"numbers in {columns:,} columns", wide.to_csv(index=False), {}

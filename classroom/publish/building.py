@@ -22,7 +22,7 @@ from classroom.course.assignment import Assignment
 from classroom.course.errors import CourseError
 from classroom.course.files import write_whole
 from classroom.course.folder import Course
-from classroom.course.markers import USUAL, Markers
+from classroom.course.markers import USUAL
 from classroom.course.notebooks import (
     Notebook,
     parse_notebook,
@@ -56,7 +56,6 @@ class _Generator(GenerateAssignment):
     """nbgrader logs a notebook's error and raises a general one. This keeps the error itself."""
 
     trouble: str = ""
-    markers: Markers
 
     def _format_source(self, assignment_id: str, student_id: str, escape: bool = False) -> str:
         """nbgrader would put the folder's own path into a pattern, and Windows' has backslashes."""
@@ -75,14 +74,6 @@ class _Generator(GenerateAssignment):
             raise
 
 
-class _UsualMarkers(NbGraderPreprocessor):
-    """For the cells of a header or a footer, which nbgrader has added."""
-
-    def preprocess_cell(self, cell: Any, resources: Any, index: int) -> tuple[Any, Any]:
-        cell.source = self.parent.parent.markers.usual(cell.source)
-        return cell, resources
-
-
 class _ClearTraces(NbGraderPreprocessor):
     """nbgrader leaves what a solution has shown in widgets, and pictures that were pasted in."""
 
@@ -95,6 +86,13 @@ class _ClearTraces(NbGraderPreprocessor):
 def build(course: Course, assignment: Assignment) -> Built:
     name = assignment.name
     templates: dict[str, Notebook] = {}
+
+    class UsualMarkers(NbGraderPreprocessor):
+        """For the cells of a header or a footer, which nbgrader has added."""
+
+        def preprocess_cell(self, cell: Any, resources: Any, index: int) -> tuple[Any, Any]:
+            cell.source = course.markers.usual(cell.source)
+            return cell, resources
 
     class KeepTemplate(NbGraderPreprocessor):
         def preprocess(self, notebook: Any, resources: Any) -> tuple[Any, Any]:
@@ -118,9 +116,9 @@ def build(course: Course, assignment: Assignment) -> Built:
         config.CourseDirectory.update(student_id_exclude="", groupshared=False)
         config.GenerateAssignment.exporter_class = NotebookExporter  # Ours would lead back here.
         converter = _Generator(CourseDirectory(config=config), config=config, log=quiet)
-        converter.no_database, converter.markers = True, course.markers
+        converter.no_database = True
         ours = {
-            "ClearSolutions": [_UsualMarkers, ClearSolutions, _ClearTraces],
+            "ClearSolutions": [UsualMarkers, ClearSolutions, _ClearTraces],
             "SaveCells": [KeepTemplate],
         }
         steps = (ours.get(_STOCK.get(step, ""), [step]) for step in converter.preprocessors)

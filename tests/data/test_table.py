@@ -81,6 +81,7 @@ def test_a_table_as_people_save_it_equals_the_clean_one(content, saved):
         ('x,y\n"a,b" ,1\n"Big" Al,2\nsay "hi,3\n', ["a,b", "Big Al", 'say "hi']),
         ('x,y\n"\nb",1\n', ["b"]),
         ("x,y\n12.5%,1\n", [0.125]),
+        ("x;y\n－１２，５ ¥;1\n–1’000,5 ¥;2\n(3\u2009000,25 ¥);3\n", [-12.5, -1000.5, -3000.25]),
         ("x,y\n007,1\n120,2\n", ["007", "120"]),
         ("x,y\nNA,1\nZA,2\n", ["NA", "ZA"]),
         ("x,y\nnone,1\nsome,2\n", ["none", "some"]),
@@ -104,6 +105,7 @@ def test_cells_are_read_in_the_light_of_their_table(content, x, saved):
         ('x,y\n"1,234",5\n', "line 2.*1234 or 1.234", {"decimal": "."}, [1234]),
         ("x,y\n1,1\nlost,2\n", "line 3.*'lost'", {"missing": ["lost"]}, [1, np.nan]),
         ("x,y\n1,1\n3+,2\n", "line 3", {"text_columns": ["x"]}, ["1", "3+"]),
+        ("x,y\n1,1\n2-,2\n3-,3\n", "line 3", {"text_columns": ["x"]}, ["1", "2-", "3-"]),
         ("x,y\nkg,m\n1,2\n", "line 2", {"skip_lines": [2]}, [1]),
         ("x,y\na,1\nb,2\nTotal,3\n", "line 4.*summary", {"skip_lines": [4]}, ["a", "b"]),
         ("x,y\n1,2\n1,5,2,5\n", "line 3 has '2' in column 3", {"skip_lines": [3]}, [1]),
@@ -237,7 +239,9 @@ def test_a_column_that_pandas_converts_only_in_part_keeps_its_values(saved):
 
 
 @pytest.mark.parametrize(("separator", "marks"), [(",", ",."), ("\t", ",."), (";", ".,")])
-@pytest.mark.parametrize("late", ["1,5", "12,34.5", "1234,567", "0,123", "1,,234", "1,", "1.5,000"])
+@pytest.mark.parametrize(
+    "late", ["1,5", "12,34.5", "1234,567", "0,123", "1,,234", "1,", ",5", ",123", "1.5,000"]
+)
 def test_a_late_thousands_separator_out_of_place_is_refused(late, separator, marks, saved):
     def table(cell):
         cells = [cell.translate(str.maketrans(",.", marks)) for cell in ["-1,234.5"] * 250 + [cell]]
@@ -246,6 +250,11 @@ def test_a_late_thousands_separator_out_of_place_is_refused(late, separator, mar
     assert read_table(table("1,000,000"))["x"].tolist() == [-1234.5] * 250 + [10**6]
     with pytest.raises(TableError, match="line 252"):
         read_table(table(late))
+
+
+def test_a_thousands_separator_is_checked_in_the_very_first_cell(saved):
+    with pytest.raises(TableError, match=r"line 1.*another decimal mark"):
+        read_table(saved("1,5\t1\n1,234.5\t2\n"), header_line=0, decimal=".")
 
 
 @settings(max_examples=50)

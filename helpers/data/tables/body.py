@@ -8,7 +8,7 @@ from itertools import chain
 import numpy as np
 import pandas as pd
 
-from helpers.data.tables.cells import CODE, GAPS_AMONG_NUMBERS, read_number
+from helpers.data.tables.cells import CODE, GAPS_AMONG_NUMBERS, read_number, shape_of
 from helpers.data.tables.errors import TableError, quoted, require_size
 from helpers.data.tables.header import Header
 from helpers.data.tables.text import END, Numbers, Text
@@ -78,14 +78,16 @@ def _thousands(text: Text, header: Header, numeric: set[int], mark: str | None) 
     sign = "," if mark == "." else "."
     if not mark or not any(sign in cell for place in numeric for cell in header.column(place)):
         return None
-    if sign == text.separator:  # Only a quoted cell can hold it.
-        start, edge = f'"(?![{sign}\n])', '"'
-    else:
-        edge = re.escape(text.separator) + "\n"
-        start = f"[{edge}]"
-    grouped = rf'[-+ "]*+[1-9]\d?\d?(?:[{sign}]\d\d\d)+(?:[{mark}]\d*+)?[ "]*?[{edge}]'
-    misplaced = rf"{start}(?!{grouped})[^{edge}]*?(?:\d[{sign}]|[{sign}]\d)"
-    return None if re.search(misplaced, text.content) else sign
+    shapes, is_quoted = set[bytes](), sign == text.separator
+    for piece in re.finditer(r"(?s).{1,65536}[^\n]*", text.content):
+        if is_quoted:  # What lies outside the quotes then starts with the sign or a line feed.
+            shapes.update(shape_of("\n" + piece[0]).split(b'"'))
+        else:
+            shapes.update(shape_of(piece[0].replace(text.separator, "\n")).split(b"\n"))
+    outside = text.separator.encode(), b"\n"
+    cells = (shape.decode().strip(' "') for shape in shapes if not shape.startswith(outside))
+    readings = map(read_number, filter(re.compile(rf"\d[{sign}]|[{sign}]\d").search, cells))
+    return sign if all(found and found.mark in (None, mark) for found in readings) else None
 
 
 def _misfits(body: pd.DataFrame, header: Header, separator: str) -> dict[int, str]:

@@ -21,9 +21,10 @@ GAPS_AMONG_NUMBERS |= {"-", "--", "–", "—", ".", ".."}
 # Postal codes and account numbers: as numbers they would lose their zeros or their last digits.
 CODE = re.compile(r"0\d+|\d{16,}")
 
-_INVISIBLE = str.maketrans("\u00a0", " ", "\u200b\u200e\u200f\u2060\ufeff\u00ad")
+_INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff\u00ad]")
 _SIGNS = str.maketrans("−–－’\u00a0\u202f\u2009．，０１２３４５６７８９", "---'   .,0123456789")
 _UNIT = re.compile(r"([-+]?)([$€£¥₹]?) ?(.*?) ?([$€£¥₹%]?)\Z", re.DOTALL)
+_ONES, _TO_PYTHON = bytes.maketrans(b"23456789", b"11111111"), bytes.maketrans(b"(,", b"-.")
 _LONGEST = 400
 
 
@@ -35,9 +36,6 @@ def _grammar(decimal: str, thousands: str) -> re.Pattern[str]:
 
 
 _WITH_POINT, _WITH_COMMA = _grammar(".", ","), _grammar(",", ".")
-_NO_VALUE = ") '’\u202f\u2009$€£¥₹%" + STORED
-_FROM_POINT = _SIGNS | str.maketrans("(", "-", ",，" + _NO_VALUE)
-_FROM_COMMA = _SIGNS | str.maketrans("(,，", "-..", ".．" + _NO_VALUE)
 
 
 class Reading(NamedTuple):
@@ -66,10 +64,15 @@ def read_number(cell: str) -> Reading | None:
             cell = "-" + cell[1:-1]
         sign, before, digits, after = _UNIT.findall(cell)[0]
         cell, unit = sign + digits, before + after
-    point = float(cell.translate(_FROM_POINT)) if _WITH_POINT.fullmatch(cell) else None
-    comma = float(cell.translate(_FROM_COMMA)) if _WITH_COMMA.fullmatch(cell) else None
+    point = float(_plain(cell, ".")) if _WITH_POINT.fullmatch(cell) else None
+    comma = float(_plain(cell, ",")) if _WITH_COMMA.fullmatch(cell) else None
     either = comma if point is None else point
     return None if either is None or math.isinf(either) else Reading(point, comma, unit)
+
+
+def shape_of(text: str) -> bytes:
+    """Cells that differ only in the digits 1 to 9 are read alike, so one can stand for all."""
+    return text.encode().translate(_ONES)
 
 
 def values_of(cells: list[str], mark: str | None) -> np.ndarray:
@@ -77,15 +80,22 @@ def values_of(cells: list[str], mark: str | None) -> np.ndarray:
     joined = "\n".join(cells)
     if mark == "," and STORED in joined:
         joined = "\n".join(cell.replace(".", ",") if cell[-1] == STORED else cell for cell in cells)
-    plain = joined.translate(_FROM_COMMA if mark == "," else _FROM_POINT).encode()
-    return pd.read_csv(io.BytesIO(plain), names=[0], dtype=float, **EXACT)[0].to_numpy()
+    plain = io.BytesIO(_plain(joined, mark or "."))
+    return pd.read_csv(plain, names=[0], dtype=float, **EXACT)[0].to_numpy()
 
 
-def tidy(cell: str) -> str:
+def _plain(numbers: str, mark: str) -> bytes:
+    """Valid numbers as Python writes them. `str.translate` would be slow on signs such as €."""
+    signs = unicodedata.normalize("NFKC", numbers).replace("−", "-").replace("–", "-")
+    no_value = ".,) '$%".replace(mark, "") + STORED
+    return signs.encode("ascii", "ignore").translate(_TO_PYTHON, no_value.encode())
+
+
+def tidy(text: str) -> str:
     """Remove the differences that nobody can see, so that labels which look equal are equal."""
-    if not cell.isascii():
-        cell = unicodedata.normalize("NFC", cell).translate(_INVISIBLE)
-    return cell.strip()
+    if not text.isascii():
+        text = _INVISIBLE.sub("", unicodedata.normalize("NFC", text)).replace("\u00a0", " ")
+    return text.strip()
 
 
 def as_stored(cell: str | float) -> str:
@@ -94,5 +104,5 @@ def as_stored(cell: str | float) -> str:
     return str(int(cell)) if cell % 1 == 0 and abs(cell) < 1e16 else f"{cell}{STORED}"
 
 
-def as_shown(cell: str) -> str:
-    return cell.removesuffix(STORED).replace(LINE_BREAK, "\n")
+def as_shown(text: str) -> str:
+    return text.replace(STORED, "").replace(LINE_BREAK, "\n")

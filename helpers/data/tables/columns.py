@@ -13,13 +13,14 @@ from helpers.data.tables.cells import (
     GAPS_AMONG_NUMBERS,
     as_shown,
     read_number,
+    shape_of,
     tidy,
     values_of,
 )
 from helpers.data.tables.errors import TableError, quoted
 
 _WITH_UNIT = re.compile(r".*\d( (?![$€£¥₹%]\Z)[^\d\s]{1,10}\d?)")
-_SAMPLE_CELLS, _ONES = 1000, str.maketrans("23456789", "11111111")
+_SAMPLE_CELLS = 1000
 
 
 class Column:
@@ -28,7 +29,7 @@ class Column:
     def __init__(self, file: str, name: str, raw: pd.Series, missing: Collection[str]) -> None:
         self.file, self.name, self.lines, self.missing = file, name, raw.index, missing
         self.rows, different = pd.factorize(raw.to_numpy())
-        self.cells = [*map(str.strip if "".join(different).isascii() else tidy, different)]
+        self.cells = [*map(str.strip, tidy("\0".join(different)).split("\0"))]
         self.gaps = GAPS_AMONG_NUMBERS.union(missing)
         step = len(self.cells) // _SAMPLE_CELLS + 1
         counted = zip(self.cells[::step], np.bincount(self.rows)[::step], strict=True)
@@ -40,7 +41,9 @@ class Column:
         """Words in most rows, unless they are few, as where most numbers say "unknown"."""
         if not (sample := self.sample):
             return not GAPS.union(self.missing).issuperset(self.cells)
-        words = [n for cell, n in sample.items() if not read_number(cell.removesuffix(self.unit))]
+        # 0.72- is a negative number in a ledger and a grade in a school, so `numbers` must ask.
+        bare = {cell: cell.removesuffix(self.unit).removesuffix("-") for cell in sample}
+        words = [n for cell, n in sample.items() if not read_number(bare[cell])]
         are_codes = all(map(str.isdigit, sample)) and any(map(CODE.fullmatch, self.cells))
         return are_codes or (
             2 * sum(words) > sum(sample.values()) and 2 * len(words) >= len(sample)
@@ -50,16 +53,15 @@ class Column:
         # Among other two-letter codes, NA is Namibia or North America.
         are_pairs = self.sample and all(re.fullmatch("[A-Z]{2}", cell) for cell in self.sample)
         gaps = (GAPS - {"NA"} if are_pairs else GAPS).union(self.missing)
-        labels = pd.Series([np.nan if cell in gaps else as_shown(cell) for cell in self.cells])
-        return labels.take(self.rows).set_axis(self.lines)
+        labels = pd.Series(as_shown("\0".join(self.cells)).split("\0"))
+        return labels.mask(labels.isin(gaps)).take(self.rows).set_axis(self.lines)
 
     def numbers(self, asked: str | None, usual: str | None) -> np.ndarray:
         """`asked` is the decimal mark that the caller named, `usual` that of other columns."""
         is_value = ~np.fromiter(map(self.gaps.__contains__, self.cells), bool)
         places, cells = np.flatnonzero(is_value), [*compress(self.cells, is_value.tolist())]
         cells = [cell.removesuffix(self.unit) for cell in cells] if self.unit else cells
-        # Cells that differ only in the digits 1 to 9 are read alike, so the first stands for all.
-        shapes = "\0".join(cells).translate(_ONES).split("\0") if cells else []
+        shapes = shape_of("\0".join(cells)).split(b"\0") if cells else []
         firsts = np.flatnonzero(~pd.Index(shapes, object).duplicated())
         readings = {int(places[first]): read_number(cells[first]) for first in firsts}
         mark = asked or next((r.mark for r in readings.values() if r and r.mark), usual)

@@ -5,7 +5,7 @@ import re
 import warnings
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from itertools import accumulate, chain, pairwise, takewhile
+from itertools import accumulate, chain, pairwise, repeat, takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -44,7 +44,7 @@ class Text:
         """pandas would run the cells up to the next quotation mark into one, without a word."""
         sign, place = re.escape(self.separator), 0
         after_a_quote = (
-            rf'(?<=[{sign}\n]")[^"]*+"[{sign}\n](?!")',  # The usual quoted cell, first for speed.
+            rf'(?<=[{sign}\n]")[^"]*+"[{sign}\n](?:"[^"]*+"[{sign}\n])*+',  # The usual, for speed.
             rf'(?<=[^{sign}\n ]")' + rf'|(?<=[^{sign}\n ] ")' * (self.separator != " "),  # 12" pipe
             rf'[^"]*+(?:"{sign}?"[^"]*+)*"(?= *[{sign}\n])',  # "a ""b"" c","d"
             rf'[^"{sign}\n]*+"(?!")',  # "Big" Al
@@ -116,9 +116,9 @@ class Text:
             for place, column in zip(texts, table[texts].to_numpy().T, strict=True):
                 if "\n" in "".join(column.tolist()):
                     rows, cells = pd.factorize(column)
-                    mended = np.array([cell.replace(end, "\n") for cell in cells], object)
-                    table[place] = pd.Series(mended[rows], dtype=object)
-                    heights += np.array([cell.count("\n") for cell in mended])[rows]
+                    mended = "\0".join(cells).replace(end, "\n").split("\0")
+                    table[place] = pd.Series(np.array(mended, object)[rows], dtype=object)
+                    heights += np.fromiter(map(str.count, mended, repeat("\n")), int)[rows]
         return table.set_axis(heights.cumsum() - heights).iloc[1:]
 
 
