@@ -12,6 +12,7 @@ from collections.abc import Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from multiprocessing.connection import Connection
+from multiprocessing.queues import Queue
 from pathlib import Path
 from typing import Any
 
@@ -35,7 +36,12 @@ def grade_all(
     # Spawned, not forked: a worker must not inherit the course's lock or its gradebook.
     context = multiprocessing.get_context("spawn")
     lifeline, held = context.Pipe(duplex=False)
-    pool = ProcessPoolExecutor(jobs, context, _start, (job, lifeline))
+    # As an argument, the job would fill the pipe of a worker that died early, and block us.
+    copies: Queue[Job] = context.Queue()
+    copies.cancel_join_thread()
+    for _ in range(jobs):
+        copies.put(job)
+    pool = ProcessPoolExecutor(jobs, context, _start, (copies, lifeline))
     waiting = iter(folders)
     running: set[Future[tuple[Path, Result]]] = set()
     try:
@@ -54,14 +60,15 @@ def grade_all(
     finally:
         held.close()
         pool.shutdown(cancel_futures=True)
+        copies.close()
 
 
-def _start(job: Job, lifeline: Connection) -> None:
+def _start(copies: "Queue[Job]", lifeline: Connection) -> None:
     global _job
-    _job = job
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.environ.update(ONE_THREAD)
     threading.Thread(target=_exit_when_cut, args=(lifeline,), daemon=True).start()
+    _job = copies.get()
 
 
 def _exit_when_cut(lifeline: Connection) -> None:

@@ -87,6 +87,17 @@ def test_interrupted_or_killed(course, undisturbed, stop, after, tmp_path_factor
     assert snapshot(course.submitted) == before
 
 
+def test_a_worker_that_is_killed_as_it_starts(course, undisturbed, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(
+        "import os, sys\nif '--multiprocessing-fork' in sys.argv: os.kill(os.getpid(), 9)"
+    )
+    killing = {"PYTHONPATH": str(tmp_path)}
+    stopped = run(course, "mlcourse", "grade", "ps1", check=False, env=killing, timeout=120)
+    assert stopped.returncode == 1
+    assert "process was killed" in stopped.stderr and "Traceback" not in stopped.stderr
+    assert assert_recovers(course, undisturbed) == 0
+
+
 def test_stopped_between_the_commit_and_the_notebook(course, undisturbed, monkeypatch):
     write = record._write_files
 
