@@ -3,27 +3,35 @@
     python -m benchmarks.grading [ASSIGNMENT ...] [--scaling] [--cleared]
 
 Stock nbgrader, under a plain configuration, grades the first 10 submissions. Its time for 100 is
-scaled from that, with its start-up counted once. The floor only forks a warm process and runs the
-cells that grading runs.
+scaled from that, with its start-up counted once. The floor only forks a warm process, defines the
+answers and calls each on its first visible case.
 """
 
 import argparse
+import copy
 import os
 import shutil
+import signal
 import sys
 import tempfile
 import time
+import warnings
+from contextlib import redirect_stdout, suppress
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 import psutil
+from threadpoolctl import threadpool_limits
 
 from classroom.course.folder import CONFIG_FILE, Course
-from classroom.course.notebooks import is_code, is_skipped, read_notebook
+from classroom.course.notebooks import Notebook, is_code, is_skipped, is_test, read_notebook
 from classroom.gradebook.reading import read_marks
 from classroom.publish.new_course import init_course
 from classroom.publish.release import release
 from classroom.simulation.students import hand_in, simulated_class
-from helpers.exercises.framework.lookup import built_in_assignments
+from helpers.exercises import Case
+from helpers.exercises.framework.lookup import built_in_assignments, exercises_of
 
 CLASS_SIZE = 100
 STOCK_SAMPLE = 10
@@ -94,25 +102,34 @@ def _points(course: Course, assignment: str) -> list[list[float | None]]:
 
 
 def floor_seconds(course: Course, assignment: str) -> float:
-    import matplotlib.pyplot  # noqa: F401
-
-    notebooks = []
-    for path in course.submitted.glob(f"*/{assignment}/*.ipynb"):
-        cells = read_notebook(path)["cells"]
-        notebooks.append([c["source"] for c in cells if is_code(c) and not is_skipped(c)])
+    exercises, rng = exercises_of(assignment), np.random.default_rng(0)
+    calls = [(exercise.name, next(iter(exercise.cases(rng)))) for exercise in exercises]
+    notebooks = [*map(read_notebook, course.submitted.glob(f"*/{assignment}/*.ipynb"))]
     start = time.perf_counter()
-    for number, sources in enumerate(notebooks):
-        if number >= WORKERS:
-            os.wait()
-        if os.fork() == 0:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-            try:
-                exec("\n".join(sources), {"__name__": "__main__"})
-            finally:
+    with threadpool_limits(1):
+        for number, notebook in enumerate(notebooks):
+            if number >= WORKERS:
+                os.wait()
+            if os.fork() == 0:
+                signal.alarm(int(course.limits.call_seconds))  # Some wrong answers never end.
+                _call_answers(notebook, calls)
                 os._exit(0)
-    for _ in range(WORKERS):
-        os.wait()
+        for _ in range(WORKERS):
+            os.wait()
     return time.perf_counter() - start
+
+
+def _call_answers(notebook: Notebook, calls: list[tuple[str, Case]]) -> None:
+    """Like the grader, it leaves out a cell whose figure was saved."""
+    variables: dict[str, Any] = {"__name__": "__main__"}
+    with redirect_stdout(None), warnings.catch_warnings(action="ignore"):
+        for cell in filter(is_code, notebook["cells"]):
+            if not (is_skipped(cell) or is_test(cell) or cell["outputs"]):
+                with suppress(Exception):
+                    exec(cell["source"], variables)
+        for name, case in calls:
+            with suppress(Exception):
+                variables[name](*copy.deepcopy(case.args))
 
 
 def compare(assignment: str, scratch: Path, cleared: bool) -> None:
