@@ -36,7 +36,8 @@ def empty_and_repeated(text: Text, header: Header) -> tuple[list[int], list[int]
     cells = ('\ufeff?[ "]*+' + re.escape(cell.strip()) + '[ "]*' for cell in header.cells[:50])
     repeat = parting.join(cells) + ".*" * (len(header.cells) > 50)
     blanks = f"[ \t\u00a0{parting}]*+"
-    found = text.lines_like(f'{blanks}(?:" *"{blanks})*|({repeat})')
+    opening = rf'(?=[\s"\ufeff{parting}{re.escape(header.cells[0].strip()[:1])}])'  # For speed.
+    found = text.lines_like(f'{opening}(?:{blanks}(?:" *"{blanks})*|({repeat}))')
     empty = [line for line, match in found.items() if not match[1]]
     return empty, [line for line, match in found.items() if match[1] and line >= first]
 

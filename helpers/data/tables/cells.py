@@ -104,5 +104,5 @@ def as_stored(cell: str | float) -> str:
     return str(int(cell)) if cell % 1 == 0 and abs(cell) < 1e16 else f"{cell}{STORED}"
 
 
-def as_shown(text: str) -> str:
-    return text.replace(STORED, "").replace(LINE_BREAK, "\n")
+def as_shown(cell: str) -> str:
+    return cell.removesuffix(STORED).replace(LINE_BREAK, "\n")

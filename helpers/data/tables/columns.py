@@ -29,7 +29,8 @@ class Column:
     def __init__(self, file: str, name: str, raw: pd.Series, missing: Collection[str]) -> None:
         self.file, self.name, self.lines, self.missing = file, name, raw.index, missing
         self.rows, different = pd.factorize(raw.to_numpy())
-        self.cells = [*map(str.strip, tidy("\0".join(different)).split("\0"))]
+        joined = "\0".join(different)
+        self.cells = [*map(str.strip, different if joined.isascii() else tidy(joined).split("\0"))]
         self.gaps = GAPS_AMONG_NUMBERS.union(missing)
         step = len(self.cells) // _SAMPLE_CELLS + 1
         counted = zip(self.cells[::step], np.bincount(self.rows)[::step], strict=True)
@@ -53,7 +54,7 @@ class Column:
         # Among other two-letter codes, NA is Namibia or North America.
         are_pairs = self.sample and all(re.fullmatch("[A-Z]{2}", cell) for cell in self.sample)
         gaps = (GAPS - {"NA"} if are_pairs else GAPS).union(self.missing)
-        labels = pd.Series(as_shown("\0".join(self.cells)).split("\0"))
+        labels = pd.Series([*map(as_shown, self.cells)])
         return labels.mask(labels.isin(gaps)).take(self.rows).set_axis(self.lines)
 
     def numbers(self, asked: str | None, usual: str | None) -> np.ndarray:
