@@ -5,7 +5,7 @@
 One JupyterLab has a notebook for each way: today's, the released commit's (taken from git), and
 `interact` with a new figure. Each demo makes the same seeded moves in all of them, in turn. The
 clock starts at the browser's input event, and stops when the frame that holds the new picture has
-been rendered. Run it on an otherwise idle machine.
+been rendered. A newer demo is timed alone. Run it on an otherwise idle machine.
 """
 
 import io
@@ -110,10 +110,16 @@ def in_notebook(page: Page, number: int, count: int) -> Any:
     return measure(cell, count)
 
 
-def write_notebooks(folder: Path, names: list[str]) -> list[str]:
+def unpack_released(folder: Path, names: list[str]) -> list[str]:
+    """Return those of the demos that it has."""
     archive = subprocess.check_output(["git", "archive", RELEASED, "helpers"])
     with tarfile.open(fileobj=io.BytesIO(archive)) as released:
         released.extractall(folder / RELEASED, filter="data")
+    code = "".join(path.read_text() for path in folder.glob("*/helpers/demos/*/*.py"))
+    return [name for name in names if f"def {name.split('.')[1]}(" in code]
+
+
+def write_notebooks(folder: Path, names: list[str], released: list[str]) -> list[str]:
     old = f"import sys\nsys.path.insert(0, {RELEASED!r})"
     ways = {
         "ours": ("", "{}"),
@@ -124,7 +130,8 @@ def write_notebooks(folder: Path, names: list[str]) -> list[str]:
         cells = [nbformat.v4.new_code_cell(start)]
         for number, name in enumerate(names):
             code = f"from helpers.demos import {name.split('.')[0]}\n{call.format(f'{name}()')}"
-            cells.append(nbformat.v4.new_code_cell(code, id=f"demo-{number}"))
+            if way == "ours" or name in released:
+                cells.append(nbformat.v4.new_code_cell(code, id=f"demo-{number}"))
         kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
         nbformat.write(
             nbformat.v4.new_notebook(cells=cells, metadata=kernel), folder / f"{way}.ipynb"
@@ -155,7 +162,8 @@ def main(
         + "|"
     )
     with tempfile.TemporaryDirectory() as scratch, ExitStack() as stack:
-        files = write_notebooks(Path(scratch), demos)
+        released = unpack_released(Path(scratch), demos)
+        files = write_notebooks(Path(scratch), demos, released)
         server = stack.enter_context(jupyter_server(Path(scratch)))
         browser = stack.enter_context(chromium())
         pages = [stack.enter_context(new_page(browser)) for _ in range(len(files) + 1)]
@@ -163,10 +171,10 @@ def main(
             page.add_init_script(_COUNT_BYTES)
             stack.enter_context(lab.running_notebook(page, server, file))
         for number, name in enumerate(demos):
-            old, slow = (
-                in_notebook(pages[1], number, moves),
-                in_notebook(pages[2], number, INTERACT_MOVES),
-            )
+            old = slow = np.full((1, 3), np.nan)
+            if name in released:
+                old = in_notebook(pages[1], number, moves)
+                slow = in_notebook(pages[2], number, INTERACT_MOVES)
             ours = in_notebook(pages[0], number, moves)
             fresh = ours[ours[:, 2] > 0]  # A move can land on a frame that was seen.
             cell = lab.go_to(pages[0], f"demo-{number}")
@@ -179,18 +187,19 @@ def main(
             )
             size, old_size = (np.median(rows[:, 2]) / 1000 for rows in (fresh, old))
             site_ms = f"{np.median(recorded[:, 0]):.0f}" if site else ""
-            print(
+            row = (
                 f"| `{name.split('.')[1]}` | {median:.0f} | {old_median:.0f} | {tail:.0f} "
                 f"| {old_tail:.0f} | {np.median(slow[:, 0]):.0f} | {np.median(seen[:, 0]):.0f} "
                 f"| {site_ms} | {np.sum(at_once[:, 1] > 0)} of {len(at_once)} "
-                f"| {size:.1f} | {old_size:.0f} |",
-                flush=True,
+                f"| {size:.1f} | {old_size:.0f} |"
             )
-            waits.append((fresh[:, 0], old[:, 0]))
+            print(row.replace("| nan ", "| "), flush=True)
+            waits += [(fresh[:, 0], old[:, 0])] * (name in released)
             is_slow = median > TARGET_SHARE * old_median or tail > TARGET_SHARE * old_tail
             missed += [name] * bool(is_slow or size > TARGET_BYTES_SHARE * old_size)
-    ours, old = (np.percentile(np.concatenate(way), [50, 95]) for way in zip(*waits, strict=True))
-    print(f"\nAll moves, median and 95th percentile: {ours.round()} ms against {old.round()}.")
+    if waits:
+        ours, old = (np.percentile(np.hstack(way), [50, 95]) for way in zip(*waits, strict=True))
+        print(f"\nCompared moves, median and 95th percentile: {ours.round()} ms, {old.round()}.")
     print(f"Short of a target: {json.dumps(missed)}")
     raise typer.Exit(bool(missed))
 
