@@ -8,14 +8,16 @@ import os
 import re
 import tempfile
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import nbformat
 from nbconvert.exporters import NotebookExporter
 from nbgrader.converters import GenerateAssignment, NbGraderException
 from nbgrader.coursedir import CourseDirectory
-from nbgrader.preprocessors import ClearSolutions, NbGraderPreprocessor, SaveCells
+from nbgrader.preprocessors import ClearSolutions, NbGraderPreprocessor, SaveCells, instantiatetests
 from traitlets.config import Config
 
 from classroom.course.assignment import Assignment
@@ -29,6 +31,7 @@ from classroom.course.notebooks import (
     public_part,
     without_unshown_pictures,
 )
+from classroom.publish.kernels import private_sockets, start_kernel
 from classroom.publish.worth import with_points
 
 # A configuration may name a step by its class or by its path.
@@ -65,7 +68,12 @@ class _Generator(GenerateAssignment):
 
     def convert_single_notebook(self, notebook_filename: str) -> None:
         try:
-            super().convert_single_notebook(notebook_filename)
+            # For AUTOTEST lines nbgrader runs the model answers, in a kernel that has no settings.
+            with (
+                private_sockets() as config,
+                patch.object(instantiatetests, "start_new_kernel", partial(start_kernel, config)),
+            ):
+                super().convert_single_notebook(notebook_filename)
         except Exception as error:
             cause: BaseException = error
             while cause.__context__:

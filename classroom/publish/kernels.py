@@ -28,6 +28,18 @@ def private_sockets() -> Iterator[Config]:
         yield Config({"KernelManager": {"transport": "ipc", "ip": f"{folder}/kernel"}})
 
 
+def start_kernel(config: Config, kernel_name: str = "python3", **options: Any) -> tuple[Any, Any]:
+    """A manager and a ready client, as from `start_new_kernel`, which takes no settings."""
+    from jupyter_client import KernelManager
+
+    manager = KernelManager(kernel_name=kernel_name, config=config)
+    manager.start_kernel(stderr=subprocess.DEVNULL, env=os.environ | ONE_THREAD, **options)
+    client = manager.client()
+    client.start_channels()
+    client.wait_for_ready()  # It raises if the kernel dies.
+    return manager, client
+
+
 def run_notebook(notebook: Any, folder: Path, **options: Any) -> None:
     """Fill in its outputs, with our own Python whatever kernel it was saved under."""
     from nbclient import NotebookClient  # Slow to import.

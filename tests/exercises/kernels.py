@@ -1,17 +1,13 @@
 """A real kernel, driven as JupyterLab drives it."""
 
 import contextlib
-import os
 import subprocess
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from jupyter_client.manager import KernelManager
-
-from classroom.course.limits import ONE_THREAD
 from classroom.course.notebooks import is_code, notebook_bytes
-from classroom.publish.kernels import private_sockets
+from classroom.publish.kernels import private_sockets, start_kernel
 
 PATIENCE_SECONDS = 300
 
@@ -58,13 +54,8 @@ class StudentKernel:
 def student_kernel(notebook, assignment):
     with tempfile.TemporaryDirectory() as folder, private_sockets() as config:
         Path(folder, f"{assignment}.ipynb").write_bytes(notebook_bytes(notebook))
-        quiet = {"stderr": subprocess.DEVNULL, "stdout": subprocess.DEVNULL}
-        manager = KernelManager(config=config)
-        manager.start_kernel(cwd=folder, env=os.environ | ONE_THREAD, **quiet)
-        client = manager.client()
+        manager, client = start_kernel(config, cwd=folder, stdout=subprocess.DEVNULL)
         try:
-            client.start_channels()
-            client.wait_for_ready(PATIENCE_SECONDS)
             yield StudentKernel(client, notebook)
         finally:
             client.stop_channels()

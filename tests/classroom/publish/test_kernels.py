@@ -6,15 +6,24 @@ import nbformat
 import pytest
 
 from classroom.publish.kernels import run_notebook
+from classroom.publish.release import release
 from tests.browser import lab
 from tests.browser.fixtures import browser, page  # noqa: F401
 from tests.browser.servers import jupyter_server
+from tests.classroom.authoring import cell, write_source
 
 LOOK_AT_ITSELF = """import json, os, zmq
 app = get_ipython().kernel.parent
 address = app.iopub_thread.socket.get_string(zmq.LAST_ENDPOINT)
 folder = os.path.dirname(address.removeprefix("ipc://"))
 print(json.dumps([address, folder, os.stat(folder).st_mode & 0o777, os.getcwd()]))"""
+
+AUTOTESTS = """python3:
+    dispatch: "type({{snippet}})"
+    normalize: "str({{snippet}})"
+    check: 'assert {{snippet}} != "{{value}}"'
+    templates: {default: [{test: "{{snippet}}", fail: ""}]}
+"""
 
 
 def test_only_the_instructors_account_can_hear_the_cells_that_run(tmp_path, monkeypatch):
@@ -25,6 +34,16 @@ def test_only_the_instructors_account_can_hear_the_cells_that_run(tmp_path, monk
     address, folder, mode, worked_in = json.loads(notebook.cells[0].outputs[0].text)
     assert address.startswith("ipc://") and mode == 0o700
     assert Path(worked_in) == tmp_path and not Path(folder).exists()
+
+
+def test_so_it_is_when_nbgrader_fills_in_autotest_lines(course):
+    # The grader has no kernel, so the test that is generated demands another value.
+    answer = "way = hasattr(ip := get_ipython(), 'kernel') and ip.kernel.parent.transport"
+    cells = [cell("answer", "way", answer), cell("tests", "test_way", "### AUTOTEST way", 1)]
+    write_source(course, "lab", "lab", cells)
+    (course.source / "lab" / "autotests.yml").write_text(AUTOTESTS)
+    release(course, "lab", thorough=False)
+    assert 'str(way) != \\"ipc\\"' in (course.release / "lab" / "lab.ipynb").read_text()
 
 
 @pytest.mark.slow
