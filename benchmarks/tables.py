@@ -52,6 +52,8 @@ def tables() -> Iterator[tuple[str, str, dict[str, Any]]]:
     yield "with labels and gaps", mixed.to_csv(index=False), {}
     untidy = "Flats\n\n" + mixed.to_csv(index=False, lineterminator="\r\n", **german) + ";;\n"
     yield "with a title and decimal commas too", untidy, {"skiprows": 2, **german}
+    summed = mixed.to_csv(index=False) + "Total" + "," * 9 + "\n"
+    yield "with a last row to skip", summed, {"nrows": ROWS}
     dated = mixed.assign(x3=times, x4=codes).to_csv(index=False)
     yield "with times and postal codes", dated, {"dtype": {"x4": "str"}}
     grouped = mixed.assign(x3=(exact["x3"] * 1000).map("{:,.2f}".format)).to_csv(index=False)
@@ -84,7 +86,8 @@ def main() -> None:
         path = Path(scratch, "table.csv")
         for name, text, told in tables():
             size = path.write_bytes(text.encode()) / 1e6
-            readers = partial(read_table, path, quiet=True), partial(pd.read_csv, path, **told)
+            asked: dict[str, Any] = {"quiet": True, "skip_lines": [ROWS + 2] * ("nrows" in told)}
+            readers = partial(read_table, path, **asked), partial(pd.read_csv, path, **told)
             # In turns, so that both meet the same load on the machine.
             runs = [
                 [timeit.timeit(read, number=1, timer=time.process_time) for read in readers]
@@ -92,7 +95,7 @@ def main() -> None:
             ]
             ours, theirs = np.min(runs, axis=0)
             seconds = f"{ours:.2f} | {theirs:.2f} | {ours / theirs:.1f}"
-            memory = megabytes("read_table", path, {}), megabytes("read_csv", path, told)
+            memory = megabytes("read_table", path, asked), megabytes("read_csv", path, told)
             print(f"| {name} | {size:.0f} | {seconds} | {' | '.join(memory)} |", flush=True)
 
 

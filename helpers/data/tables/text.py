@@ -35,11 +35,6 @@ class Text:
     separator: str
     skips_spaces: bool
 
-    def start(self, lines: int, size: int = 0) -> str:
-        """The first `size` characters and so many lines more."""
-        found = re.compile(f"(?:.*+\n){{{lines}}}+").match(self.content, size)
-        return self.content[: found and found.end()]
-
     def refuse_stray_quote(self) -> None:
         """pandas would run the cells up to the next quotation mark into one, without a word."""
         sign, place = re.escape(self.separator), 0
@@ -68,14 +63,16 @@ class Text:
 
     def without(self, numbers: Collection[int]) -> "Text":
         """Empty these lines, but for any that opens or closes a quoted cell of several lines."""
-        start, numbers = self.start(max([0, *numbers])), set(numbers)
-        lines = enumerate(start.split("\n"), start=1)
-        emptied = "\n".join("" if n in numbers and x.count('"') % 2 == 0 else x for n, x in lines)
-        return replace(self, content=self.content.replace(start, emptied, 1)) if start else self
+        lines = self.content.split("\n", max([0, *numbers]))
+        places = [n - 1 for n in numbers if 0 < n <= len(lines) and lines[n - 1]]
+        for place in places:
+            lines[place] = lines[place] if lines[place].count('"') % 2 else ""
+        return replace(self, content="\n".join(lines)) if places else self
 
     def first_rows(self, lines: int, size: int) -> dict[int, list[str]]:
-        """By line, each as long as it is in the text. At least those that `start` holds."""
-        count = (start := self.start(lines, size)).count("\n")
+        """By line, each as long as in the text. They cover `size` characters and `lines` more."""
+        found = re.compile(f"(?:.*+\n){{{lines}}}+").match(self.content, size)
+        count = (start := self.content[: found and found.end()]).count("\n")
         table = self.split(count, start.count(self.separator) // count + 1, Numbers())
         rows = zip(table.index.tolist(), table.to_numpy().tolist(), strict=True)
         return {line: [*takewhile(lambda cell: not cell.endswith(END), row)] for line, row in rows}
