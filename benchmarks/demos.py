@@ -194,7 +194,8 @@ def main(
                 f"| {size:.1f} | {old_size:.0f} |"
             )
             print(row.replace("| nan ", "| "), flush=True)
-            waits += [(fresh[:, 0], old[:, 0])] * (name in released)
+            if name in released:
+                waits.append((fresh[:, 0], old[:, 0]))
             is_slow = median > TARGET_SHARE * old_median or tail > TARGET_SHARE * old_tail
             missed += [name] * bool(is_slow or size > TARGET_BYTES_SHARE * old_size)
     if waits:

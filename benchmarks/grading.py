@@ -112,8 +112,10 @@ def floor_seconds(course: Course, assignment: str) -> float:
                 os.wait()
             if os.fork() == 0:
                 signal.alarm(int(course.limits.call_seconds))  # Some wrong answers never end.
-                _call_answers(notebook, calls)
-                os._exit(0)
+                try:
+                    _call_answers(notebook, calls)
+                finally:
+                    os._exit(0)
         for _ in range(WORKERS):
             os.wait()
     return time.perf_counter() - start

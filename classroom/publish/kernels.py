@@ -28,7 +28,9 @@ def private_sockets() -> Iterator[Config]:
         yield Config({"KernelManager": {"transport": "ipc", "ip": f"{folder}/kernel"}})
 
 
-def start_kernel(config: Config, kernel_name: str = "python3", **options: Any) -> tuple[Any, Any]:
+def start_kernel(
+    config: Config, startup_timeout: float = 60, kernel_name: str = "python3", **options: Any
+) -> tuple[Any, Any]:
     """A manager and a ready client, as from `start_new_kernel`, which takes no settings."""
     from jupyter_client import KernelManager
 
@@ -36,7 +38,12 @@ def start_kernel(config: Config, kernel_name: str = "python3", **options: Any) -
     manager.start_kernel(stderr=subprocess.DEVNULL, env=os.environ | ONE_THREAD, **options)
     client = manager.client()
     client.start_channels()
-    client.wait_for_ready()  # It raises if the kernel dies.
+    try:
+        client.wait_for_ready(startup_timeout)
+    except RuntimeError:
+        client.stop_channels()
+        manager.shutdown_kernel(now=True)
+        raise
     return manager, client
 
 

@@ -54,7 +54,9 @@ class StudentKernel:
 def student_kernel(notebook, assignment):
     with tempfile.TemporaryDirectory() as folder, private_sockets() as config:
         Path(folder, f"{assignment}.ipynb").write_bytes(notebook_bytes(notebook))
-        manager, client = start_kernel(config, cwd=folder, stdout=subprocess.DEVNULL)
+        manager, client = start_kernel(
+            config, PATIENCE_SECONDS, cwd=folder, stdout=subprocess.DEVNULL
+        )
         try:
             yield StudentKernel(client, notebook)
         finally:

@@ -3,9 +3,10 @@ import os
 from pathlib import Path
 
 import nbformat
+import psutil
 import pytest
 
-from classroom.publish.kernels import run_notebook
+from classroom.publish.kernels import private_sockets, run_notebook, start_kernel
 from classroom.publish.release import release
 from tests.browser import lab
 from tests.browser.fixtures import browser, page  # noqa: F401
@@ -44,6 +45,14 @@ def test_so_it_is_when_nbgrader_fills_in_autotest_lines(course):
     (course.source / "lab" / "autotests.yml").write_text(AUTOTESTS)
     release(course, "lab", thorough=False)
     assert 'str(way) != \\"ipc\\"' in (course.release / "lab" / "lab.ipynb").read_text()
+
+
+def test_a_kernel_that_never_answers_is_given_up_and_stopped(tmp_path):
+    stuck = ["--IPKernelApp.exec_lines=import time; time.sleep(600)"]
+    with private_sockets() as config, pytest.raises(RuntimeError, match="didn't respond"):
+        start_kernel(config, 1, cwd=tmp_path, extra_arguments=stuck)
+    children = psutil.Process().children()
+    assert [c for c in children if c.as_dict(["cwd"])["cwd"] == str(tmp_path)] == []
 
 
 @pytest.mark.slow
